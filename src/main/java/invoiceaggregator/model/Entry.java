@@ -1,0 +1,34 @@
+package invoiceaggregator.model;
+
+import java.math.BigDecimal;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One invoice row, as read. A row that cannot be counted has a {@code problem}, and keeps the
+ * fields that could be read.
+ *
+ * @param companyId trimmed and in Unicode NFC; empty only if there is a problem
+ * @param invoiceId as typed, trimmed; null if blank
+ * @param amount null only if there is a problem
+ * @param currency an upper-case code, or {@code XXX}
+ * @param invoiceDate {@code yyyy-MM-dd}, or as typed where that is ambiguous; null if blank
+ * @param corrects the number of the invoice that this one corrects
+ */
+public record Entry(
+    Source source,
+    @Nullable String scope,
+    String companyId,
+    @Nullable String invoiceId,
+    @Nullable BigDecimal amount,
+    String currency,
+    @Nullable String invoiceDate,
+    Attributes attributes,
+    @Nullable String corrects,
+    @Nullable String problem) {
+
+  /** The amount of an entry that is known to be readable. */
+  public BigDecimal money() {
+    return Objects.requireNonNull(amount);
+  }
+}

@@ -1,0 +1,45 @@
+package invoiceaggregator.model;
+
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** How the parts of an invoice's identity are compared, given that a re-save changes them. */
+public final class InvoiceNumbers {
+  private static final Pattern MANGLED = Pattern.compile("\\d([.,]\\d+)?[Ee]\\+\\d{2,3}");
+
+  private InvoiceNumbers() {}
+
+  /** Whether a spreadsheet has cut this number down to a few digits, as in 5.56E+15. */
+  public static boolean isMangled(String invoiceId) {
+    return invoiceId.indexOf('+') > 0 && MANGLED.matcher(invoiceId).matches();
+  }
+
+  /** The number to compare by, or null if the row belongs to no invoice. */
+  public static @Nullable String number(@Nullable String invoiceId) {
+    if (invoiceId == null || isMangled(invoiceId)) {
+      return null;
+    }
+    String number = fold(invoiceId);
+    return number.isEmpty() ? null : number;
+  }
+
+  /** The text without case, spacing and leading zeros. */
+  public static String fold(String text) {
+    char[] folded = new char[text.length()];
+    int length = 0;
+    boolean changed = false;
+    for (int i = 0; i < folded.length; i++) {
+      char c = text.charAt(i);
+      if (c <= ' ' || (c > '~' && Character.isSpaceChar(c))) {
+        continue;
+      }
+      if (length == 1 && folded[0] == '0') {
+        length = 0;
+      }
+      char upper = Character.toUpperCase(c);
+      changed |= upper != c;
+      folded[length++] = upper;
+    }
+    return changed || length < folded.length ? new String(folded, 0, length) : text;
+  }
+}
