@@ -68,7 +68,11 @@ public final class Attributes {
 
   @Override
   public int hashCode() {
-    return toMap().hashCode();
+    int hash = 0;
+    for (int i = 0; i < values.length; i++) {
+      hash += values[i].isEmpty() ? 0 : names.get(i).hashCode() ^ values[i].hashCode();
+    }
+    return hash;
   }
 
   @Override

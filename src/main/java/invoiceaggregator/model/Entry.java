@@ -31,4 +31,21 @@ public record Entry(
   public BigDecimal money() {
     return Objects.requireNonNull(amount);
   }
+
+  /** Whether the amounts are equal, and neither date nor currency differs. */
+  public boolean agreesWith(Entry other) {
+    return money().compareTo(other.money()) == 0
+        && Agreement.of(this).agreesWith(Agreement.of(other));
+  }
+
+  /** Whether the two are equal in every column, wherever they stand. */
+  public boolean sameColumns(Entry other) {
+    return Objects.equals(invoiceId, other.invoiceId)
+        && companyId.equals(other.companyId)
+        && Objects.equals(amount, other.amount)
+        && Objects.equals(invoiceDate, other.invoiceDate)
+        && currency.equals(other.currency)
+        && Objects.equals(scope, other.scope)
+        && attributes.equals(other.attributes);
+  }
 }

@@ -1,0 +1,173 @@
+package invoiceaggregator.app;
+
+import static invoiceaggregator.app.SettingsSources.PREFIX;
+
+import invoiceaggregator.input.Reading;
+import invoiceaggregator.model.SettingException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** The settings in force. Keys are given without {@code invoices.}; a wrong value names its key. */
+public final class Settings {
+  private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)|0");
+  private static final Map<String, Long> UNITS =
+      Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+
+  private final Path home;
+  private final Map<String, String> values;
+  private final Profiles profiles;
+
+  private Settings(Path home, Map<String, String> values) {
+    this.home = home;
+    this.values = values;
+    this.profiles = new Profiles(this);
+  }
+
+  public static Settings load(
+      Path home, @Nullable Path config, Map<String, String> environment, Map<String, String> set) {
+    SettingsSources sources = new SettingsSources();
+    if (config != null) {
+      sources.addFile(config);
+    } else if (Files.exists(home.resolve(Shipped.SETTINGS))) {
+      sources.addFile(home.resolve(Shipped.SETTINGS));
+    }
+    sources.addEnvironment(environment);
+    set.forEach((key, value) -> sources.add(key, value, "--set"));
+    return new Settings(home.toAbsolutePath().normalize(), sources.values());
+  }
+
+  public Path home() {
+    return home;
+  }
+
+  public Path data() {
+    return home.resolve("data");
+  }
+
+  /** The settings for a batch of this name, with its profile applied. */
+  public Reading reading(String batchName) {
+    return profiles.reading(batchName);
+  }
+
+  /** Every setting by its full key, the user's own included. */
+  Map<String, String> all() {
+    return Collections.unmodifiableMap(values);
+  }
+
+  /** Null if blank. */
+  public @Nullable String text(String key) {
+    String value = values.get(PREFIX + key);
+    return value == null || value.isEmpty() ? null : value;
+  }
+
+  public String required(String key) {
+    String value = text(key);
+    if (value == null) {
+      throw new SettingException(PREFIX + key + " must have a value");
+    }
+    return value;
+  }
+
+  public boolean isOn(String key) {
+    String value = text(key);
+    return value != null && !value.equalsIgnoreCase("off");
+  }
+
+  /** The settings that are not blank below a prefix, without it. */
+  public Map<String, String> below(String prefix) {
+    Map<String, String> below = new TreeMap<>();
+    values.forEach(
+        (key, value) -> {
+          if (key.startsWith(PREFIX + prefix) && !value.isEmpty()) {
+            below.put(key.substring(PREFIX.length() + prefix.length()), value);
+          }
+        });
+    return below;
+  }
+
+  public Path path(String key) {
+    return home.resolve(required(key)).normalize();
+  }
+
+  public String choice(String key, String... choices) {
+    String value = required(key).toLowerCase(Locale.ROOT);
+    if (!List.of(choices).contains(value)) {
+      throw wrong(key, "use " + String.join(" or ", choices));
+    }
+    return value;
+  }
+
+  /** False if blank. */
+  public boolean flag(String key) {
+    return text(key) != null && choice(key, "true", "false").equals("true");
+  }
+
+  public int number(String key, int least, int most) {
+    String value = required(key);
+    long number = value.matches("\\d{1,10}") ? Long.parseLong(value) : -1;
+    if (number < least || number > most) {
+      throw wrong(key, "use a whole number from " + least + " to " + most);
+    }
+    return (int) number;
+  }
+
+  public Duration duration(String key) {
+    Matcher duration = DURATION.matcher(required(key));
+    if (!duration.matches()) {
+      throw wrong(key, "write a duration such as 500ms, 30s, 5m, 2h or 400d");
+    }
+    return duration.group(1) == null
+        ? Duration.ZERO
+        : Duration.ofMillis(Long.parseLong(duration.group(1)) * UNITS.getOrDefault(duration.group(2), 1L));
+  }
+
+  public Duration positiveDuration(String key) {
+    Duration duration = duration(key);
+    if (duration.isZero()) {
+      throw wrong(key, "it must be longer than that");
+    }
+    return duration;
+  }
+
+  /** Null if off. */
+  public @Nullable Duration optionalDuration(String key) {
+    return isOn(key) ? positiveDuration(key) : null;
+  }
+
+  /** An HTTP address, or null if off. Messages leave it out, as it may hold a secret. */
+  public @Nullable URI url(String key) {
+    if (!isOn(key)) {
+      return null;
+    }
+    URI url;
+    try {
+      url = new URI(required(key));
+    } catch (URISyntaxException e) {
+      throw new SettingException(PREFIX + key + " is not a URL: " + e.getReason());
+    }
+    if (!List.of("http", "https").contains(String.valueOf(url.getScheme()))
+        || url.getRawAuthority() == null) {
+      throw new SettingException(PREFIX + key + " must start with http:// or https:// and a host");
+    }
+    if (url.getRawAuthority().contains("@")) {
+      throw new SettingException(
+          PREFIX + key + " must not hold a user or password; set an Authorization header instead");
+    }
+    return url;
+  }
+
+  public SettingException wrong(String key, String advice) {
+    return new SettingException(PREFIX + key + " is '" + text(key) + "': " + advice);
+  }
+}

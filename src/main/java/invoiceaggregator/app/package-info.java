@@ -1,0 +1,5 @@
+/** Settings and wiring. */
+@NullMarked
+package invoiceaggregator.app;
+
+import org.jspecify.annotations.NullMarked;

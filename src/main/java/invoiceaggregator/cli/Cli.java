@@ -1,0 +1,72 @@
+package invoiceaggregator.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import invoiceaggregator.model.Faults;
+import invoiceaggregator.model.PlainText;
+import invoiceaggregator.model.SettingException;
+import java.io.PrintWriter;
+import java.util.List;
+import java.util.Objects;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+
+/** The program's entry point. */
+@Command(
+    name = "invoice-aggregator",
+    description = "Collects invoice entries per company, and delivers each aggregate exactly once.",
+    mixinStandardHelpOptions = true,
+    synopsisSubcommandLabel = "COMMAND",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  invoice-aggregator demo",
+      "  invoice-aggregator check december.csv",
+      "  invoice-aggregator run --home /srv/invoices --set invoices.input.currency=EUR",
+      "  invoice-aggregator search --invoice A-1",
+      "",
+      "Exit status: 0 fine, 1 failed, 2 wrong call or setting, 3 something was rejected or held."
+    })
+public final class Cli {
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          InitCommand.class);
+
+  private Cli() {}
+
+  public static void main(String[] args) {
+    System.exit(
+        execute(new PrintWriter(System.out, false, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
+  }
+
+  /** Runs one command and returns its exit status. */
+  public static int execute(PrintWriter out, PrintWriter err, String... args) {
+    CommandLine cli = new CommandLine(new Cli());
+    // Describing every command to picocli would take longer than most commands do.
+    List<Class<?>> named =
+        COMMANDS.stream()
+            .filter(type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .toList();
+    (named.isEmpty() ? COMMANDS : named).forEach(cli::addSubcommand);
+    String version = Cli.class.getPackage().getImplementationVersion();
+    cli.getCommandSpec().version("invoice-aggregator " + Objects.toString(version, "(not packaged)"));
+    cli.setOut(out).setErr(err).setExpandAtFiles(false).setUsageHelpWidth(100);
+    cli.setExecutionExceptionHandler((fault, command, parsed) -> report(fault, err));
+    int status = cli.execute(args);
+    out.flush();
+    return status;
+  }
+
+  private static int report(Exception fault, PrintWriter err) {
+    SettingException wrong = Faults.find(fault, SettingException.class);
+    if (wrong != null) {
+      err.println(PlainText.of(String.valueOf(wrong.getMessage())));
+      return Exit.WRONG_CALL;
+    }
+    if (Faults.isExpected(fault)) {
+      err.println("Failed: " + Faults.describe(fault));
+    } else {
+      fault.printStackTrace(err);
+    }
+    return Exit.FAILED;
+  }
+}

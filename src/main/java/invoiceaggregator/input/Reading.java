@@ -1,0 +1,59 @@
+package invoiceaggregator.input;
+
+import invoiceaggregator.model.OnConflict;
+import java.io.IOException;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The settings that one batch is read with. They are stored with it, so that a resume reads the
+ * same entries.
+ *
+ * @param values the {@code input.*} and {@code entry.*} settings, the path of the aliases as {@code
+ *     input.aliases}, and as {@code header.NAME} whatever else {@code entry.id} may use
+ */
+public record Reading(Map<String, String> values) {
+  public InputSettings input() {
+    return new InputSettings(below("input."));
+  }
+
+  public Map<String, String> headers() {
+    return below("header.");
+  }
+
+  public @Nullable String entryId() {
+    return values.get("entry.id");
+  }
+
+  public OnConflict onConflict() {
+    return OnConflict.valueOf(
+        values.getOrDefault("entry.on-conflict", "hold").toUpperCase(Locale.ROOT));
+  }
+
+  /**
+   * Rejects a batch that must be all or nothing and has a bad row.
+   *
+   * @throws BadBatchException naming the first bad rows
+   */
+  public void requireWhole(Survey survey) throws IOException {
+    if ("reject-batch".equals(values.get("input.on-bad-entry"))) {
+      survey.requireAllReadable("invoices.input.on-bad-entry is reject-batch");
+    } else if (entryId() == null && survey.hasAnonymousEntries()) {
+      survey.requireAllReadable(
+          "some rows have neither number nor date, so they would count again in a corrected copy");
+    }
+  }
+
+  private Map<String, String> below(String prefix) {
+    Map<String, String> below = new TreeMap<>();
+    values.forEach(
+        (key, value) -> {
+          if (key.startsWith(prefix)) {
+            below.put(key.substring(prefix.length()), value);
+          }
+        });
+    return below;
+  }
+}

@@ -1,0 +1,97 @@
+package invoiceaggregator.model;
+
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** An entry with what has become of it. It is changed within one transaction, then written. */
+public final class EntryRecord {
+  public final Entry entry;
+  public final Invoice invoice;
+  public final String batchName;
+
+  /** The first batch that had the same bytes. The duplicate rules see those as one batch. */
+  public final long originId;
+
+  /** Zero until it is stored. */
+  public long id;
+
+  /** The earlier entry that this one repeats, conflicts with, replaces or reverses. */
+  public @Nullable EntryRecord related;
+
+  /** The id of that entry, once both are stored; else zero. */
+  public long relatedId;
+
+  /** Whether the related entry is used up by this one, for the rest of this batch. */
+  public boolean answered;
+
+  /** The group that it is joining in this transaction. */
+  public @Nullable Group joining;
+
+  /** Zero unless it is counted. */
+  public long groupId;
+
+  /** The value of {@code entry.id}, where that replaces the duplicate rules. */
+  public @Nullable String identity;
+
+  /** For a row of a staging table: a digest of its content, a colon and its key. */
+  public @Nullable String rowKey;
+
+  /** The service's answer, a JSON object. */
+  public @Nullable String result;
+
+  public boolean reversal;
+  public boolean takenBack;
+  public Standing standing = Standing.NONE;
+  public @Nullable String reason;
+  private @Nullable State state;
+
+  public EntryRecord(Entry entry, String batchName, long originId) {
+    this.entry = entry;
+    this.invoice = Invoice.of(entry.scope(), entry.companyId(), entry.invoiceId());
+    this.batchName = batchName;
+    this.originId = originId;
+  }
+
+  public State state() {
+    return Objects.requireNonNull(state);
+  }
+
+  /** False while it is on its way through the intake route. */
+  public boolean hasState() {
+    return state != null;
+  }
+
+  public void become(@Nullable State state, @Nullable String reason) {
+    this.state = state;
+    this.reason = reason;
+  }
+
+  /** Forgets what a transaction that rolled back had decided about a new entry. */
+  public void reset() {
+    become(null, null);
+    id = 0;
+    related = null;
+    relatedId = 0;
+    answered = false;
+    joining = null;
+    groupId = 0;
+    identity = null;
+    standing = Standing.NONE;
+  }
+
+  /** A field or an attribute by its name in {@code correlation}, such as {@code result.type}. */
+  public @Nullable Object field(String name) {
+    return switch (name) {
+      case "companyId" -> entry.companyId();
+      case "invoiceId" -> entry.invoiceId();
+      case "amount" -> entry.amount();
+      case "currency" -> entry.currency();
+      case "invoiceDate" -> entry.invoiceDate();
+      case "scope" -> entry.scope() != null ? entry.scope() : entry.attributes().get(name);
+      default ->
+          result != null && name.startsWith("result.")
+              ? Json.fields(result).get(name.substring("result.".length()))
+              : entry.attributes().get(name);
+    };
+  }
+}
