@@ -129,7 +129,8 @@ public final class Settings {
     }
     return duration.group(1) == null
         ? Duration.ZERO
-        : Duration.ofMillis(Long.parseLong(duration.group(1)) * UNITS.getOrDefault(duration.group(2), 1L));
+        : Duration.ofMillis(
+            Long.parseLong(duration.group(1)) * UNITS.getOrDefault(duration.group(2), 1L));
   }
 
   public Duration positiveDuration(String key) {

@@ -27,15 +27,16 @@ import picocli.CommandLine.Command;
       "Exit status: 0 fine, 1 failed, 2 wrong call or setting, 3 something was rejected or held."
     })
 public final class Cli {
-  private static final List<Class<?>> COMMANDS =
-      List.of(
-          InitCommand.class);
+  private static final List<Class<?>> COMMANDS = List.of(InitCommand.class);
 
   private Cli() {}
 
   public static void main(String[] args) {
     System.exit(
-        execute(new PrintWriter(System.out, false, UTF_8), new PrintWriter(System.err, true, UTF_8), args));
+        execute(
+            new PrintWriter(System.out, false, UTF_8),
+            new PrintWriter(System.err, true, UTF_8),
+            args));
   }
 
   /** Runs one command and returns its exit status. */
@@ -44,11 +45,13 @@ public final class Cli {
     // Describing every command to picocli would take longer than most commands do.
     List<Class<?>> named =
         COMMANDS.stream()
-            .filter(type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
+            .filter(
+                type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
     (named.isEmpty() ? COMMANDS : named).forEach(cli::addSubcommand);
     String version = Cli.class.getPackage().getImplementationVersion();
-    cli.getCommandSpec().version("invoice-aggregator " + Objects.toString(version, "(not packaged)"));
+    cli.getCommandSpec()
+        .version("invoice-aggregator " + Objects.toString(version, "(not packaged)"));
     cli.setOut(out).setErr(err).setExpandAtFiles(false).setUsageHelpWidth(100);
     cli.setExecutionExceptionHandler((fault, command, parsed) -> report(fault, err));
     int status = cli.execute(args);

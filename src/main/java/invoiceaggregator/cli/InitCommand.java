@@ -7,7 +7,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import picocli.CommandLine.Command;
 
-@Command(name = "init", description = "Writes the default settings and routes into the home, to edit.")
+@Command(
+    name = "init",
+    description = "Writes the default settings and routes into the home, to edit.")
 final class InitCommand extends HomeCommand {
   @Override
   public Integer call() throws IOException {

@@ -191,7 +191,10 @@ public final class DuplicateRules {
     } else if ((earlier = countedPredecessor(row)) != null) {
       conflict(row, earlier, "Corrects invoice " + row.entry.corrects() + ", which is counted");
     } else if ((earlier = signs.get(Sign.of(row))) != null && !replacesOutstanding(row)) {
-      conflict(row, earlier, "Another batch has a row of this invoice: a correction, or a further line?");
+      conflict(
+          row,
+          earlier,
+          "Another batch has a row of this invoice: a correction, or a further line?");
     }
   }
 

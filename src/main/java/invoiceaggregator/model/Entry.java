@@ -42,7 +42,9 @@ public record Entry(
   public boolean sameColumns(Entry other) {
     return Objects.equals(invoiceId, other.invoiceId)
         && companyId.equals(other.companyId)
-        && Objects.equals(amount, other.amount)
+        && (amount == null
+            ? other.amount == null
+            : other.amount != null && amount.compareTo(other.amount) == 0)
         && Objects.equals(invoiceDate, other.invoiceDate)
         && currency.equals(other.currency)
         && Objects.equals(scope, other.scope)

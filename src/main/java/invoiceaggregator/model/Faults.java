@@ -12,7 +12,8 @@ public final class Faults {
   /** The innermost cause, on one line. */
   public static String describe(Throwable fault) {
     Throwable cause = fault;
-    while (cause.getCause() != null && !(cause instanceof SQLException && cause.getCause() instanceof IOException)) {
+    while (cause.getCause() != null
+        && !(cause instanceof SQLException && cause.getCause() instanceof IOException)) {
       cause = cause.getCause();
     }
     String message = cause.getMessage();
@@ -23,7 +24,10 @@ public final class Faults {
             || (cause instanceof FileSystemException files && files.getReason() == null);
     String kind = cause.getClass().getSimpleName().replace("Exception", "");
     return PlainText.excerpt(
-        message == null ? kind : bare && cause instanceof IOException ? kind + ": " + message : message, 500);
+        message == null
+            ? kind
+            : bare && cause instanceof IOException ? kind + ": " + message : message,
+        500);
   }
 
   /** Whether it comes from the world outside, so that a stack trace would tell nothing. */
