@@ -18,6 +18,7 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <flyway.version>13.13.0</flyway.version>
+    <jolokia.version>2.1.1</jolokia.version>
   </properties>
 
   <dependencyManagement>
@@ -147,6 +148,21 @@
     </dependency>
 
     <!-- Console -->
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>12.1.15</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jolokia</groupId>
+      <artifactId>jolokia-service-jmx</artifactId>
+      <version>${jolokia.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.jolokia</groupId>
+      <artifactId>jolokia-service-serializer</artifactId>
+      <version>${jolokia.version}</version>
+    </dependency>
 
     <!-- Everywhere -->
     <dependency>
@@ -236,6 +252,12 @@
       <version>4.0.0</version>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>com.microsoft.playwright</groupId>
+      <artifactId>playwright</artifactId>
+      <version>1.64.0</version>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -253,6 +275,10 @@
           <include>samples/*.*</include>
         </includes>
       </resource>
+      <resource>
+        <directory>hawtio</directory>
+        <targetPath>hawtio</targetPath>
+      </resource>
     </resources>
     <plugins>
       <plugin>
@@ -262,6 +288,32 @@
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
+      </plugin>
+      <plugin>
+        <!-- Hawtio's pages come ready built, so the build needs no Node. -->
+        <artifactId>maven-dependency-plugin</artifactId>
+        <version>3.8.1</version>
+        <executions>
+          <execution>
+            <id>hawtio-pages</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.hawt</groupId>
+                  <artifactId>hawtio-war</artifactId>
+                  <version>4.2.0</version>
+                  <type>war</type>
+                </artifactItem>
+              </artifactItems>
+              <excludes>WEB-INF/**,META-INF/**,hawtconfig.json,*.worker.js*</excludes>
+              <outputDirectory>${project.build.outputDirectory}/hawtio/web</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
       <plugin>
         <artifactId>maven-compiler-plugin</artifactId>

@@ -1,0 +1,5 @@
+/** The one HTTP port: its login, and the Hawtio console. */
+@NullMarked
+package invoiceaggregator.console;
+
+import org.jspecify.annotations.NullMarked;
