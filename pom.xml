@@ -132,11 +132,6 @@
       <version>4.1.0</version>
     </dependency>
     <dependency>
-      <groupId>org.dhatim</groupId>
-      <artifactId>fastexcel-reader</artifactId>
-      <version>0.20.2</version>
-    </dependency>
-    <dependency>
       <groupId>com.fasterxml.woodstox</groupId>
       <artifactId>woodstox-core</artifactId>
       <version>7.3.0</version>

@@ -1,118 +1,238 @@
 package invoiceaggregator.input;
 
-import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.CsvRecord;
 import invoiceaggregator.model.Entry;
-import invoiceaggregator.model.Source;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.math.BigDecimal;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import org.apache.commons.io.input.BoundedInputStream;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What a first pass over a whole batch found, and the way to its entries. */
+/**
+ * What a first pass over a whole batch found, and the way to its entries. Whatever rejects the
+ * batch comes up in that pass, so reading the entries fails only with the disk.
+ */
 public final class Survey {
-  private final BatchFile file;
-  private final InputSettings settings;
-  private Map<String, String> columns = Map.of();
-  private int entries;
-  private boolean anonymous;
+  private static final int WARNINGS_SHOWN = 30;
+  private static final int BAD_ROWS_SHOWN = 5;
 
-  private Survey(BatchFile file, InputSettings settings) {
-    this.file = file;
-    this.settings = settings;
+  private final String name;
+  private final List<TableSurvey> tables = new ArrayList<>();
+  private final List<String> warnings = new ArrayList<>();
+  private @Nullable BadBatchException noHeader;
+  private long ordinals;
+
+  private Survey(String name) {
+    this.name = name;
   }
 
+  /**
+   * Makes the first pass.
+   *
+   * @throws BadBatchException if the batch as a whole cannot be read
+   * @throws InterruptedIOException if the thread is interrupted
+   */
   public static Survey of(BatchFile file, InputSettings settings) throws IOException {
-    Survey survey = new Survey(file, settings);
-    try (EntryReader reader = survey.open()) {
-      for (Entry entry = reader.next(); entry != null; entry = reader.next()) {
-        survey.entries++;
-        survey.anonymous |=
-            entry.problem() == null && entry.invoiceId() == null && entry.invoiceDate() == null;
-      }
+    Survey survey = new Survey(file.name());
+    Map<String, String> aliases = settings.aliases();
+    try (Pass pass = new Pass()) {
+      Formats.findTables(
+          file, settings, pass, table -> survey.gather(table, settings, aliases, pass));
+      survey.decide(pass);
     }
     return survey;
   }
 
-  public static boolean endsMidLine(Path file) throws IOException {
-    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-      in.seek(Math.max(0, in.length() - 1));
-      int last = in.read();
-      return last >= 0 && last != '\n' && last != '\r';
+  private void gather(Table table, InputSettings settings, Map<String, String> aliases, Pass pass)
+      throws IOException {
+    TableSurvey survey = new TableSurvey(table, settings, aliases, (int) ordinals, warnings);
+    survey.gather(pass);
+    ordinals += survey.span();
+    if (ordinals > Integer.MAX_VALUE) {
+      throw table.place().pastLimit(0, Integer.MAX_VALUE, "rows in a batch");
+    }
+    if (survey.columns() != null || table.names() != null) {
+      tables.add(survey);
+    } else if (noHeader == null) {
+      noHeader = survey.noHeader();
     }
   }
 
-  public String format() {
-    return "csv";
+  private void decide(Pass pass) throws IOException {
+    if (tables.isEmpty()) {
+      throw noHeader != null ? noHeader : new Place(name, null).bad("the file is empty.");
+    }
+    Evidence batch = new Evidence();
+    tables.forEach(table -> batch.add(table.evidence));
+    for (TableSurvey table : tables) {
+      table.decide(batch, pass);
+    }
+    dropSummarySheets(pass);
+    if (warnings.size() > WARNINGS_SHOWN) {
+      int more = warnings.size() - WARNINGS_SHOWN;
+      warnings.subList(WARNINGS_SHOWN, warnings.size()).clear();
+      warnings.add(name + ": " + more + " more warnings.");
+    }
   }
 
+  /** A sheet of sums by company, such as a pivot table, would count the others' money twice. */
+  private void dropSummarySheets(Pass pass) throws IOException {
+    List<TableSurvey> details = new ArrayList<>();
+    List<TableSurvey> suspects = new ArrayList<>();
+    for (TableSurvey table : tables) {
+      Columns columns = table.columns();
+      if (table.table instanceof Workbook.Sheet && columns != null && table.entries() > 0) {
+        (columns.identifiesRows() ? details : suspects).add(table);
+      }
+    }
+    if (details.isEmpty() || suspects.isEmpty()) {
+      return;
+    }
+    Set<BigDecimal> sums = new TreeSet<>();
+    BigDecimal all = BigDecimal.ZERO;
+    for (TableSurvey table : details) {
+      BigDecimal sum = sum(table, pass);
+      sums.add(sum);
+      all = all.add(sum);
+    }
+    sums.add(all);
+    for (TableSurvey table : suspects) {
+      if (sums.contains(sum(table, pass))) {
+        tables.remove(table);
+        String about = table.table.place().say(0, "");
+        warnings.removeIf(warning -> warning.startsWith(about));
+        warnings.add(about + "not read, since it sums up other sheets.");
+      }
+    }
+  }
+
+  private static BigDecimal sum(TableSurvey table, Pass pass) throws IOException {
+    BigDecimal sum = BigDecimal.ZERO;
+    try (EntryReader reader = table.open(pass)) {
+      for (Entry entry = reader.next(); entry != null; entry = reader.next()) {
+        sum = entry.amount() == null ? sum : sum.add(entry.amount());
+      }
+    }
+    return sum;
+  }
+
+  /** Whether this is delimited text with no final line end, which may still be being written. */
+  public static boolean endsMidLine(Path file) throws IOException {
+    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
+      long length = in.length();
+      byte[] bytes = new byte[(int) Math.min(length, 512)];
+      String head = new String(bytes, 0, Math.max(in.read(bytes), 0), StandardCharsets.ISO_8859_1);
+      if (head.isEmpty() || Formats.kind(head) != Formats.Kind.DELIMITED) {
+        return false;
+      }
+      // In little-endian UTF-16 a line end is followed by a zero byte.
+      boolean wide = head.startsWith("\u00FF\u00FE") || head.startsWith("\0", 1);
+      in.seek(Math.max(0, length - (wide ? 2 : 1)));
+      int last = in.read();
+      return (last != '\n' && last != '\r') || (wide && in.read() != 0);
+    }
+  }
+
+  /** One of csv, xlsx, json, jsonl, xml, ubl and cii; for an archive, those of its files. */
+  public String format() {
+    return describe(Table::format);
+  }
+
+  /** The format for people, with the character set and the delimiter of delimited text. */
+  public String description() {
+    return describe(Table::description);
+  }
+
+  private String describe(Function<Table, String> trait) {
+    return tables.stream()
+        .map(survey -> trait.apply(survey.table))
+        .distinct()
+        .collect(Collectors.joining(", "));
+  }
+
+  /** The chosen columns by field name, in the first table that has any. E-invoices have none. */
   public Map<String, String> columns() {
-    return columns;
+    for (TableSurvey table : tables) {
+      Columns columns = table.columns();
+      if (columns != null && !(table.table instanceof EInvoiceTable)) {
+        return columns.byField();
+      }
+    }
+    return Map.of();
   }
 
   public List<String> warnings() {
-    return List.of();
+    return List.copyOf(warnings);
   }
 
+  /** How many entries {@link #open} yields, unreadable ones included. */
   public int entries() {
-    return entries;
+    return tables.stream().mapToInt(TableSurvey::entries).sum();
   }
 
+  /** Whether some readable row has neither an invoice number nor a date. */
   public boolean hasAnonymousEntries() {
-    return anonymous;
+    return tables.stream().anyMatch(TableSurvey::hasAnonymousEntries);
   }
 
+  /** Throws {@link BadBatchException} if a row is unreadable, with {@code why} that matters. */
   public void requireAllReadable(String why) throws IOException {
+    List<String> shown = new ArrayList<>();
+    int bad = 0;
     try (EntryReader reader = open()) {
       for (Entry entry = reader.next(); entry != null; entry = reader.next()) {
-        if (entry.problem() != null) {
-          throw new BadBatchException(
-              file.name()
-                  + ", line "
-                  + entry.source().line()
-                  + ": "
-                  + entry.problem()
-                  + ". "
-                  + why);
+        if (entry.problem() != null && bad++ < BAD_ROWS_SHOWN) {
+          shown.add(
+              new Place(name, entry.source().part())
+                  .say(entry.source().line(), entry.problem() + "."));
         }
       }
+    }
+    if (bad > 0) {
+      String more =
+          bad > shown.size() ? " " + (bad - shown.size()) + " more rows cannot be read." : "";
+      throw new BadBatchException(String.join(" ", shown) + more + " " + why);
     }
   }
 
   public EntryReader open() throws IOException {
-    CsvReader<CsvRecord> csv =
-        CsvReader.builder()
-            .allowExtraFields(true)
-            .allowMissingFields(true)
-            .ofCsvRecord(
-                BoundedInputStream.builder().setPath(file.path()).setMaxCount(file.length()).get());
-    Iterator<CsvRecord> records = csv.iterator();
-    RecordMapper mapper =
-        RecordMapper.of(
-            file.name(), records.hasNext() ? records.next().getFields() : List.of(), settings);
-    columns = mapper.columns;
+    Pass pass = new Pass();
+    Iterator<TableSurvey> rest = tables.iterator();
     return new EntryReader() {
-      private int ordinal;
+      private @Nullable EntryReader current;
 
       @Override
-      public @Nullable Entry next() {
-        if (!records.hasNext()) {
-          return null;
+      public @Nullable Entry next() throws IOException {
+        while (true) {
+          Entry entry = current == null ? null : current.next();
+          if (entry != null || !rest.hasNext()) {
+            return entry;
+          }
+          closeCurrent();
+          current = rest.next().open(pass);
         }
-        CsvRecord record = records.next();
-        return mapper.entry(
-            new Source(++ordinal, (int) record.getStartingLineNumber(), null),
-            new ArrayList<>(record.getFields()));
+      }
+
+      private void closeCurrent() throws IOException {
+        if (current != null) {
+          current.close();
+          current = null;
+        }
       }
 
       @Override
       public void close() throws IOException {
-        csv.close();
+        try (pass) {
+          closeCurrent();
+        }
       }
     };
   }

@@ -1,0 +1,268 @@
+package invoiceaggregator.input;
+
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Which column of a table holds each field. */
+final class Columns {
+  private static final int NAMES_IN_MESSAGE = 40;
+
+  /**
+   * Unique even without case: a repeat is numbered, and an unnamed column is named by its place.
+   */
+  final List<String> names;
+
+  /** Each is -1 if the table has no such column. */
+  final int company;
+
+  final int amount;
+  final int number;
+  final int currency;
+  final int date;
+  final int scope;
+  final int debitCredit;
+
+  private final Place place;
+  private final int line;
+  private final List<String> headings;
+  private final Map<Field, List<Integer>> chosen = new EnumMap<>(Field.class);
+
+  /** Throws {@link BadBatchException} if a column is missing or two are equally likely. */
+  Columns(Place place, int line, List<String> headings, InputSettings settings) {
+    this.place = place;
+    this.line = line;
+    this.headings = headings;
+    names = unique(headings);
+    company = choose(Field.COMPANY, settings);
+    amount = choose(Field.AMOUNT, settings);
+    number = choose(Field.NUMBER, settings);
+    currency = choose(Field.CURRENCY, settings);
+    date = choose(Field.DATE, settings);
+    scope = choose(Field.SCOPE, settings);
+    debitCredit = choose(Field.DEBIT_CREDIT, settings);
+  }
+
+  private static List<String> unique(List<String> headings) {
+    Map<String, Integer> uses = new HashMap<>();
+    List<String> names = new ArrayList<>();
+    for (String heading : headings) {
+      String base = heading.isEmpty() ? unnamed(names.size()) : heading;
+      String name = base;
+      for (int use = uses.merge(base.toLowerCase(Locale.ROOT), 1, Integer::sum); use > 1; ) {
+        name = base + " (" + use + ")";
+        use = uses.putIfAbsent(name.toLowerCase(Locale.ROOT), 1) == null ? 0 : use + 1;
+      }
+      names.add(name);
+    }
+    return names;
+  }
+
+  static String unnamed(int column) {
+    return "column " + (column + 1);
+  }
+
+  static boolean hasRequired(List<String> headings, InputSettings settings) {
+    return !candidates(Field.COMPANY, headings, settings).isEmpty()
+        && !candidates(Field.AMOUNT, headings, settings).isEmpty();
+  }
+
+  static boolean isRequired(String heading, InputSettings settings) {
+    return !candidates(Field.COMPANY, List.of(heading), settings).isEmpty()
+        || !candidates(Field.AMOUNT, List.of(heading), settings).isEmpty();
+  }
+
+  static int fieldsFound(List<String> headings, InputSettings settings) {
+    int found = 0;
+    for (Field field : Field.values()) {
+      found += candidates(field, headings, settings).isEmpty() ? 0 : 1;
+    }
+    return found;
+  }
+
+  /** The columns that are likeliest to hold a field. */
+  static List<Integer> candidates(Field field, List<String> headings, InputSettings settings) {
+    String wanted = settings.column(field);
+    if (wanted != null) {
+      return isSwitchedOff(field, wanted) ? List.of() : named(wanted, headings);
+    }
+    Set<Integer> taken = new HashSet<>();
+    for (Field other : Field.values()) {
+      String name = settings.column(other);
+      if (name != null && other != Field.SCOPE) {
+        taken.addAll(named(name, headings));
+      }
+    }
+    boolean ownNames = field != Field.AMOUNT || usesOwnNames(headings);
+    List<Integer> best = new ArrayList<>();
+    int bestRank = ColumnName.NO_MATCH;
+    for (int i = 0; i < headings.size(); i++) {
+      ColumnName name = ColumnName.of(headings.get(i));
+      int rank = taken.contains(i) ? ColumnName.NO_MATCH : name.rank(field);
+      // "Amount" beside "Net" or "Amount (EUR)" is one money column among several.
+      if (rank == ColumnName.OWN_NAME && (!ownNames || name.currency() != null)) {
+        rank = 1;
+      }
+      if (rank < bestRank) {
+        best.clear();
+        bestRank = rank;
+      }
+      if (rank == bestRank && rank != ColumnName.NO_MATCH) {
+        best.add(i);
+      }
+    }
+    return best;
+  }
+
+  private static boolean usesOwnNames(List<String> headings) {
+    return headings.contains(Field.AMOUNT.ownName)
+        || headings.stream()
+            .anyMatch(heading -> ColumnName.of(heading).rank(Field.COMPANY) == ColumnName.OWN_NAME);
+  }
+
+  private static boolean isSwitchedOff(Field field, String wanted) {
+    return !field.isRequired() && wanted.equals(InputSettings.NO_COLUMN);
+  }
+
+  /** The column with exactly this name, or else those that differ from it only in spelling. */
+  private static List<Integer> named(String wanted, List<String> headings) {
+    int exact = unique(headings).indexOf(wanted.strip());
+    if (exact >= 0) {
+      return List.of(exact);
+    }
+    ColumnName target = ColumnName.of(wanted);
+    List<Integer> alike = new ArrayList<>();
+    for (int i = 0; i < headings.size(); i++) {
+      ColumnName name = ColumnName.of(headings.get(i));
+      if (!headings.get(i).isEmpty()
+          && name.key().equals(target.key())
+          && (target.currency() == null || target.currency().equals(name.currency()))) {
+        alike.add(i);
+      }
+    }
+    return alike;
+  }
+
+  private int choose(Field field, InputSettings settings) {
+    List<Integer> found = new ArrayList<>(candidates(field, headings, settings));
+    String wanted = settings.column(field);
+    if (found.isEmpty()) {
+      if (wanted != null && !isSwitchedOff(field, wanted)) {
+        throw ask(
+            field.setting() + " names the column " + Cells.quote(wanted) + ", which is not there.",
+            field,
+            "NAME");
+      }
+      if (field.isRequired()) {
+        boolean neither =
+            field == Field.COMPANY && candidates(Field.AMOUNT, headings, settings).isEmpty();
+        throw ask(
+            "no column was found for the " + field.words + (neither ? " or the amount." : "."),
+            field,
+            neither ? "NAME and " + Field.AMOUNT.setting() + "=NAME" : "NAME");
+      }
+      return -1;
+    }
+    if (wanted == null && field == Field.COMPANY) {
+      // Beside "Supplier Name", "Supplier" is its code.
+      List<String> keys = found.stream().map(column -> nameOf(column).key()).toList();
+      found.removeIf(column -> keys.contains(nameOf(column).key() + "name"));
+    }
+    if (wanted == null && field == Field.AMOUNT && !nameOf(found.get(0)).saysAmount()) {
+      // A "Total" does not win over an amount just because that has an unusual name.
+      IntStream.range(0, names.size())
+          .filter(
+              i -> !found.contains(i) && nameOf(i).saysAmount() && !headings.get(i).contains("."))
+          .forEach(found::add);
+    }
+    chosen.put(field, found);
+    for (int column : found) {
+      if (!headings.get(column).equalsIgnoreCase(headings.get(found.get(0)))) {
+        throw equallyLikely(field, found);
+      }
+    }
+    return found.get(0);
+  }
+
+  private ColumnName nameOf(int column) {
+    return ColumnName.of(headings.get(column));
+  }
+
+  /** Whether a field's column is there twice under one name. */
+  boolean hasRepeats() {
+    return chosen.values().stream().anyMatch(columns -> columns.size() > 1);
+  }
+
+  /** A repeated column leaves no doubt as long as both hold the same. */
+  void requireRepeatsAgree(Row row) {
+    chosen.forEach(
+        (field, columns) -> {
+          if (columns.stream().map(row::cell).distinct().count() > 1) {
+            throw equallyLikely(field, columns);
+          }
+        });
+  }
+
+  private BadBatchException equallyLikely(Field field, List<Integer> columns) {
+    String choices =
+        columns.stream()
+            .limit(NAMES_IN_MESSAGE)
+            .map(names::get)
+            .map(Cells::quote)
+            .collect(Collectors.joining(" or "));
+    String values =
+        columns.stream()
+            .limit(4)
+            .map(names::get)
+            .collect(Collectors.joining(" or " + field.setting() + "="));
+    return ask("the " + field.words + " could be in " + choices + ".", field, values);
+  }
+
+  /** A message that lists the columns and gives the setting that names one. */
+  BadBatchException ask(String cause, Field field, String value) {
+    String list =
+        names.stream().limit(NAMES_IN_MESSAGE).map(Cells::quote).collect(Collectors.joining(", "));
+    String more =
+        names.size() > NAMES_IN_MESSAGE
+            ? " and " + (names.size() - NAMES_IN_MESSAGE) + " more"
+            : "";
+    return place.bad(
+        line,
+        cause
+            + (names.isEmpty() ? "" : " The columns are " + list + more + ".")
+            + " Set "
+            + field.setting()
+            + "="
+            + value);
+  }
+
+  /** The currency mark in the amount's heading. */
+  @Nullable String headingCurrency() {
+    return nameOf(amount).currency();
+  }
+
+  boolean isUnnamed(int column) {
+    return column >= headings.size() || headings.get(column).isEmpty();
+  }
+
+  /** Whether rows can have a number or a date. */
+  boolean identifiesRows() {
+    return number >= 0 || date >= 0;
+  }
+
+  /** The chosen columns by the fields' own names. */
+  Map<String, String> byField() {
+    Map<String, String> columns = new LinkedHashMap<>();
+    chosen.forEach((field, found) -> columns.put(field.ownName, names.get(found.get(0))));
+    return columns;
+  }
+}

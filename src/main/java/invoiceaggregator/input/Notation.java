@@ -1,0 +1,11 @@
+package invoiceaggregator.input;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a table writes its values, as decided from all of its rows.
+ *
+ * @param separator null if no amount depends on it, or nothing tells
+ * @param narrowest the least {@link Row#width} among the finished rows
+ */
+record Notation(Amount.@Nullable Separator separator, Dates.Order order, int narrowest) {}
