@@ -40,6 +40,12 @@ final class Profiles {
     }
   }
 
+  List<Reading> all() {
+    List<Reading> all = new ArrayList<>(List.of(general));
+    profiles.forEach(profile -> all.add(profile.reading));
+    return all;
+  }
+
   Reading reading(String batchName) {
     for (Profile profile : profiles) {
       if (profile.match.matcher(batchName).matches()) {

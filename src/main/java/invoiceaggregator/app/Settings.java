@@ -60,6 +60,11 @@ public final class Settings {
     return profiles.reading(batchName);
   }
 
+  /** The general reading settings and those of every profile. */
+  List<Reading> readings() {
+    return profiles.all();
+  }
+
   /** Every setting by its full key, the user's own included. */
   Map<String, String> all() {
     return Collections.unmodifiableMap(values);

@@ -16,7 +16,17 @@ import org.jspecify.annotations.Nullable;
  */
 public record Reading(Map<String, String> values) {
   public InputSettings input() {
-    return new InputSettings(below("input."));
+    Map<String, String> input = below("input.");
+    if (input.remove("route") != null) {
+      // The route names the fields, and hands them over as UTF-8.
+      input.keySet().removeIf(key -> key.startsWith("columns.") || key.equals("charset"));
+    }
+    return new InputSettings(input);
+  }
+
+  /** The route that reads a line format of the user's own, if any. */
+  public @Nullable String route() {
+    return values.get("input.route");
   }
 
   public Map<String, String> headers() {

@@ -1,0 +1,56 @@
+package invoiceaggregator.completion;
+
+import invoiceaggregator.model.CompletionRules;
+import invoiceaggregator.store.Sealing;
+import invoiceaggregator.store.Store;
+import invoiceaggregator.work.Loop;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Seals what is due by the store's clock. Camel's timer wakes it; it also wakes by itself, for the
+ * schedule, the greatest age, and the timers that a restart or a dead node has lost.
+ */
+public final class Sealer implements AutoCloseable {
+  private static final long LEAST_PAUSE_MILLIS = 20;
+
+  private final Store store;
+  private final CompletionRules rules;
+  private final Runnable onSealed;
+  private final Loop loop = new Loop("Sealing", this::step);
+
+  public Sealer(Store store, CompletionRules rules, Runnable onSealed) {
+    this.store = store;
+    this.rules = rules;
+    this.onSealed = onSealed;
+  }
+
+  /** Seals what fell due while the service was down, before new entries can join it. */
+  public void start() {
+    CompletionRules byAge = new CompletionRules(null, rules.maxAge(), rules.schedule());
+    if (store.read(tx -> new Sealing(tx).anyDue(byAge))) {
+      store.write(tx -> new Sealing(tx).sealDue(byAge));
+    }
+    loop.start();
+  }
+
+  public void wake() {
+    loop.wake();
+  }
+
+  private long step() {
+    long began = System.nanoTime();
+    long wait = store.read(tx -> new Sealing(tx).anyDue(rules) ? 0 : new Sealing(tx).untilNextDue(rules));
+    // Looking past many groups that wait for a batch is slow, and must not crowd that batch out.
+    long pause = Math.max(LEAST_PAUSE_MILLIS, 10 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+    if (wait == 0 && store.write(tx -> new Sealing(tx).sealDue(rules)) > 0) {
+      onSealed.run();
+      return 0;
+    }
+    return Math.max(Math.min(pause, 10 * Loop.POLL_MILLIS), Math.min(wait, Loop.POLL_MILLIS));
+  }
+
+  @Override
+  public void close() {
+    loop.close();
+  }
+}

@@ -1,0 +1,5 @@
+/** When a group is sealed. */
+@NullMarked
+package invoiceaggregator.completion;
+
+import org.jspecify.annotations.NullMarked;

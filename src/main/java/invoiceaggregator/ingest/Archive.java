@@ -1,0 +1,129 @@
+package invoiceaggregator.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import invoiceaggregator.model.Batch;
+import invoiceaggregator.model.Group;
+import invoiceaggregator.model.Ids;
+import invoiceaggregator.model.Json;
+import invoiceaggregator.model.State;
+import invoiceaggregator.model.Tally;
+import invoiceaggregator.store.Store;
+import invoiceaggregator.store.Tx;
+import invoiceaggregator.work.NewFile;
+import java.io.IOException;
+import java.nio.file.AtomicMoveNotSupportedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Files a finished batch away, with its receipt and its reasons, and never over anything. The place
+ * is reserved in the store first, so every step can be repeated after a crash.
+ */
+public final class Archive {
+  private static final String RECEIPT = ".receipt.json";
+  private static final String REASON = ".reason.txt";
+  private static final String BAD_ROWS = ".rejected-rows.csv";
+  private static final int LONGEST_NAME_BYTES = 200;
+
+  private final Store store;
+  private final Folders folders;
+
+  public Archive(Store store, Folders folders) {
+    this.store = store;
+    this.folders = folders;
+  }
+
+  /** Every file that may have been written for a batch. */
+  public List<Path> filesOf(Batch batch) {
+    return batch.path() == null ? List.of() : filesAt(FileNames.resolve(folders.home(), batch.path()));
+  }
+
+  private List<Path> filesAt(Path file) {
+    String name = FileNames.of(file);
+    return List.of(
+        file,
+        FileNames.in(file.getParent(), name + RECEIPT),
+        FileNames.in(file.getParent(), name + REASON),
+        FileNames.in(folders.rejected(), name + BAD_ROWS));
+  }
+
+  /** A place that nothing else has: the file's own name, or that with the batch's id in it. */
+  String freePlace(Tx tx, Batch batch, boolean rejected) {
+    String name = batch.name();
+    while (name.getBytes(UTF_8).length > LONGEST_NAME_BYTES) {
+      name = name.substring(name.offsetByCodePoints(0, 1));
+    }
+    int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
+    for (int copy = 0; ; copy++) {
+      String mark = copy == 0 ? "" : "." + Ids.batch(batch.id()) + (copy == 1 ? "" : "-" + copy);
+      Path file = FileNames.in(rejected ? folders.rejected() : folders.archive(), name.substring(0, dot) + mark + name.substring(dot));
+      String reference = FileNames.reference(folders.home(), file);
+      if (filesAt(file).stream().noneMatch(Files::exists) && !tx.batches().usesPath(reference)) {
+        return reference;
+      }
+    }
+  }
+
+  /** Returns where the reasons are, if there are any. */
+  @Nullable Path put(TakenFile taken, Batch batch, Tally tally) throws IOException {
+    List<Path> files = filesOf(batch);
+    Path reasons = null;
+    if (tally.of(State.REJECTED).count() > 0) {
+      reasons = files.get(3);
+      writeOnce(reasons, batch, out -> RejectedRows.write(store, batch, out));
+    }
+    if (batch.problem() != null) {
+      reasons = files.get(2);
+      writeOnce(reasons, batch, out -> out.write((batch.problem() + "\n").getBytes(UTF_8)));
+    }
+    if (batch.problem() == null || tally.received() > 0) {
+      writeOnce(files.get(1), batch, out -> out.write(receipt(batch, tally).getBytes(UTF_8)));
+    }
+    move(taken.path(), files.get(0), batch);
+    taken.gone();
+    return reasons;
+  }
+
+  private void move(Path source, Path target, Batch batch) throws IOException {
+    if (!Files.exists(target)) {
+      try {
+        Files.move(source, target, StandardCopyOption.ATOMIC_MOVE);
+        return;
+      } catch (AtomicMoveNotSupportedException e) {
+        writeOnce(target, batch, out -> Files.copy(source, out));
+        NewFile.sync(target.getParent());
+      }
+    }
+    long differsAt = Files.mismatch(source, target);
+    if (differsAt != -1 && differsAt != Files.size(source)) {
+      throw new FileAlreadyExistsException(target.toString(), null, "another file is in the way; move it");
+    }
+    Files.delete(source);
+  }
+
+  private void writeOnce(Path file, Batch batch, NewFile.Content content) throws IOException {
+    if (!Files.exists(file)) {
+      NewFile.write(file, batch.token(), content);
+    }
+  }
+
+  private static String receipt(Batch batch, Tally tally) {
+    Map<String, @Nullable Object> receipt = new LinkedHashMap<>();
+    receipt.put("batchId", Ids.batch(batch.id()));
+    receipt.put("name", batch.name());
+    receipt.put("sha256", batch.hash());
+    receipt.put("bytes", batch.length());
+    receipt.put("receivedAt", Group.time(batch.receivedAt()));
+    receipt.put("finishedAt", Group.time(batch.finishedAt()));
+    receipt.put("entries", tally.counts());
+    receipt.put("money", tally.money());
+    return Json.pretty(receipt) + "\n";
+  }
+}

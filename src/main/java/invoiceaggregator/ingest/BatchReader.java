@@ -1,0 +1,183 @@
+package invoiceaggregator.ingest;
+
+import invoiceaggregator.input.BadBatchException;
+import invoiceaggregator.input.BatchFile;
+import invoiceaggregator.input.EntryReader;
+import invoiceaggregator.input.Reading;
+import invoiceaggregator.input.Survey;
+import invoiceaggregator.model.Batch;
+import invoiceaggregator.model.Faults;
+import invoiceaggregator.model.Ids;
+import invoiceaggregator.model.State;
+import invoiceaggregator.model.Tally;
+import invoiceaggregator.store.Events.Subject;
+import invoiceaggregator.store.LeaseLostException;
+import invoiceaggregator.store.Store;
+import invoiceaggregator.store.StoreException;
+import invoiceaggregator.work.Threads;
+import java.io.IOException;
+import java.io.InterruptedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Takes a taken file the whole way: lease, survey, slices, archive. Any step may be repeated. */
+public final class BatchReader implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(BatchReader.class);
+  private static final int WORTH_A_PROGRESS_BAR = 200_000;
+
+  private record Finished(Batch batch, Tally tally) {}
+
+  private final Store store;
+  private final Intake intake;
+  private final String owner;
+  private final Folders folders;
+  private final Archive archive;
+  private final String inbox;
+  private final int sliceSize;
+  private final Set<String> underWay = ConcurrentHashMap.newKeySet();
+  private final ExecutorService readAhead = Threads.pool("Reading ahead", 4);
+
+  public BatchReader(Store store, Intake intake, String owner, Folders folders, int sliceSize) {
+    this.store = store;
+    this.intake = intake;
+    this.owner = owner;
+    this.folders = folders;
+    this.archive = new Archive(store, folders);
+    this.inbox = FileNames.reference(folders.home(), folders.inbox());
+    this.sliceSize = sliceSize;
+  }
+
+  /**
+   * Reads the file to its end, or on from its checkpoint.
+   *
+   * @param readings the settings for a batch of a given name, if it is new
+   * @return the finished batch, or null if another thread or node is reading it
+   */
+  public @Nullable Batch read(TakenFile file, Batch.Kind kind, Function<String, Reading> readings) throws IOException {
+    if (!underWay.add(file.token())) {
+      return null;
+    }
+    try {
+      BatchLease lease = BatchLease.take(store, owner, file, kind, inbox, readings);
+      if (lease == null) {
+        return null;
+      }
+      Finished finished =
+          lease.batch().isFinished()
+              ? new Finished(lease.batch(), store.read(tx -> tx.batches().tally(lease.batch().id())))
+              : readLeased(file, lease);
+      report(finished, archive.put(file, finished.batch, finished.tally));
+      return finished.batch;
+    } catch (LeaseLostException e) {
+      LOG.warn("{}: another node or a repair has taken it over", file.name());
+      return null;
+    } finally {
+      underWay.remove(file.token());
+    }
+  }
+
+  private Finished readLeased(TakenFile file, BatchLease lease) throws IOException {
+    Batch batch = lease.batch();
+    try {
+      return lease.problem() != null ? finish(batch, lease.problem(), List.of()) : readSurveyed(file, batch);
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
+      // A batch that does not advance must not keep its groups from timing out.
+      if (!(e instanceof StoreException)) {
+        store.change(tx -> tx.batches().release(batch, owner));
+      }
+      throw e;
+    }
+  }
+
+  private Finished readSurveyed(TakenFile file, Batch batch) throws IOException {
+    Reading reading = new Reading(batch.reading());
+    BatchFile bytes = new BatchFile(file.path(), batch.length(), batch.name());
+    Path converted = folders.spool().resolve(Ids.batch(batch.id()) + ".jsonl");
+    try {
+      if (reading.route() != null) {
+        bytes = OwnFormat.convert(intake.routes(), reading.route(), bytes, reading.values().get("input.charset"), converted);
+      }
+      Survey survey = Survey.of(bytes, reading.input());
+      reading.requireWhole(survey);
+      commitSlices(batch, survey);
+      return finish(batch, null, survey.warnings());
+    } catch (BadBatchException e) {
+      return finish(batch, String.valueOf(e.getMessage()), List.of());
+    } finally {
+      if (reading.route() != null) {
+        Files.deleteIfExists(converted);
+      }
+    }
+  }
+
+  private void commitSlices(Batch batch, Survey survey) throws IOException {
+    try (EntryReader reader = survey.open();
+        Progress progress = new Progress(batch.name(), batch.stored(), survey.entries(), WORTH_A_PROGRESS_BAR)) {
+      Slicer slicer = new Slicer(batch, reader, survey.entries(), sliceSize);
+      Slice slice = slicer.hasNext() ? slicer.next() : null;
+      while (slice != null) {
+        Future<Slice> next = slicer.hasNext() ? readAhead.submit(slicer::next) : null;
+        try {
+          progress.add(intake.commit(slice).size());
+        } finally {
+          // Even after a failure, since the reader must not be closed under that thread.
+          slice = next == null ? null : await(next);
+        }
+      }
+    }
+  }
+
+  private static <T> T await(Future<T> future) throws IOException {
+    try {
+      return future.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new InterruptedIOException();
+    } catch (ExecutionException e) {
+      if (e.getCause() instanceof RuntimeException unchecked) {
+        throw unchecked;
+      }
+      throw new IOException(Faults.describe(e), e);
+    }
+  }
+
+  private Finished finish(Batch batch, @Nullable String problem, List<String> warnings) {
+    warnings.forEach(warning -> LOG.warn("{}: {}", batch.name(), warning));
+    return store.write(
+        tx -> {
+          warnings.forEach(warning -> tx.events().add(Subject.BATCH, batch.id(), "warning", warning));
+          Batch finished = tx.batches().finish(batch, archive.freePlace(tx, batch, problem != null), problem);
+          return new Finished(finished, tx.batches().tally(batch.id()));
+        });
+  }
+
+  private void report(Finished finished, @Nullable Path reasons) {
+    Batch batch = finished.batch;
+    String title = batch.name() + " (" + Ids.batch(batch.id()) + ")";
+    if (batch.problem() != null) {
+      intake.batchRejected();
+      LOG.warn("{} is rejected: {} See {}", title, batch.problem(), reasons);
+    } else if (reasons != null) {
+      LOG.warn("{}: {}. The lines and reasons are in {}", title, finished.tally, reasons);
+    } else if (finished.tally.of(State.HELD).count() > 0) {
+      LOG.warn("{}: {}. See `search --state held`", title, finished.tally);
+    } else {
+      LOG.info("{}: {}", title, finished.tally);
+    }
+  }
+
+  @Override
+  public void close() {
+    readAhead.shutdownNow();
+  }
+}

@@ -1,0 +1,44 @@
+package invoiceaggregator.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.net.URI;
+import java.net.URLEncoder;
+import java.nio.file.Path;
+
+/**
+ * Users' file names. They go through URIs, which carry a name's bytes whatever the locale; under
+ * LANG=C a String does not.
+ */
+public final class FileNames {
+  private FileNames() {}
+
+  static String of(Path file) {
+    String path = file.toUri().getPath();
+    return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** The file of that name in the folder. A separator in the name does not lead elsewhere. */
+  static Path in(Path folder, String name) {
+    String base = folder.toUri().toString();
+    String plain = name.replace('/', '_').replace('\0', '_').replaceFirst("^\\.", "_");
+    return Path.of(URI.create(base + (base.endsWith("/") ? "" : "/") + encode(plain)));
+  }
+
+  static String encode(String name) {
+    return URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A");
+  }
+
+  /** How the store refers to a path: relative to the home if it is inside, so a home can move. */
+  static String reference(Path home, Path path) {
+    String base = home.toUri().toString().replaceFirst("/?$", "/");
+    String uri = path.toUri().toString().replaceFirst("/$", "");
+    return uri.startsWith(base) ? uri.substring(base.length()) : uri;
+  }
+
+  /** The path that a batch's {@code path} refers to. */
+  public static Path resolve(Path home, String reference) {
+    String base = home.toUri().toString().replaceFirst("/?$", "/");
+    return Path.of(URI.create(reference.startsWith("file:/") ? reference : base + reference));
+  }
+}

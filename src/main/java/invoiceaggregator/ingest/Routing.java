@@ -1,0 +1,199 @@
+package invoiceaggregator.ingest;
+
+import invoiceaggregator.model.Correlation;
+import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.model.Faults;
+import invoiceaggregator.model.State;
+import invoiceaggregator.store.OpenGroups;
+import invoiceaggregator.store.StoreException;
+import invoiceaggregator.store.Tx;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.Iterator;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.RejectedExecutionException;
+import org.apache.camel.Message;
+import org.apache.camel.component.direct.DirectConsumerNotAvailableException;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One slice's pass through the intake route. The route's split takes its entries from here, one at
+ * a time, and the route's beans report here what became of the current one. Each entry has a state
+ * at the end, or the slice fails.
+ */
+public final class Routing {
+  // PostgreSQL cannot index much more.
+  private static final int LONGEST_KEY = 2500;
+
+  /** Judges new entries, given the key that the idempotent consumer computed. */
+  interface Judge {
+    void judge(EntryRecord record, String entryKey);
+  }
+
+  private static final class Item {
+    final EntryRecord record;
+    final @Nullable String key;
+    final boolean called;
+    @Nullable Judge judge;
+
+    Item(EntryRecord record, @Nullable String key, boolean called, @Nullable Judge judge) {
+      this.record = record;
+      this.key = key;
+      this.called = called;
+      this.judge = judge;
+    }
+  }
+
+  private final Intake intake;
+  private final OpenGroups groups;
+  private final Correlation correlation;
+  private final List<Item> items = new ArrayList<>();
+  private final Set<String> keys = new HashSet<>();
+  private final Thread thread = Thread.currentThread();
+  private int started;
+  private int ended;
+  private @Nullable Throwable fault;
+
+  Routing(Intake intake, Tx tx, Correlation correlation) {
+    this.intake = intake;
+    this.groups = new OpenGroups(tx);
+    this.correlation = correlation;
+  }
+
+  void addNew(EntryRecord record, Judge judge) {
+    add(new Item(record, correlation.key(record, false), false, judge));
+  }
+
+  /** Adds an entry that was judged when it was stored. A released one may lack a key part. */
+  public void addStored(EntryRecord record, boolean called, boolean released) {
+    record.become(null, null);
+    add(new Item(record, correlation.key(record, released), called, null));
+  }
+
+  private void add(Item item) {
+    items.add(item);
+    if (item.key != null && (item.called || !intake.hasService())) {
+      keys.add(item.key);
+    }
+  }
+
+  public void run() {
+    if (items.isEmpty()) {
+      return;
+    }
+    groups.load(keys);
+    Throwable failure = intake.send(this, new Messages());
+    failure = fault != null ? fault : failure;
+    if (failure instanceof RuntimeException unchecked) {
+      throw unchecked;
+    }
+    if (failure != null || ended != items.size()) {
+      throw new IllegalStateException(
+          "Only " + ended + " of a slice's " + items.size() + " entries ended the intake route", failure);
+    }
+  }
+
+  /** Writes the groups, once the entries are stored. */
+  public void flushGroups(long fedBy) {
+    groups.flush(fedBy);
+  }
+
+  boolean isOnItsThread() {
+    return Thread.currentThread().equals(thread);
+  }
+
+  private Item current() {
+    return items.get(started - 1);
+  }
+
+  /** Whether the current entry goes on past the idempotent consumer. */
+  boolean admit(String entryKey) {
+    Item item = current();
+    Judge judge = item.judge;
+    item.judge = null;
+    if (judge != null) {
+      judge.judge(item.record, entryKey);
+    }
+    return !item.record.hasState();
+  }
+
+  /** Whether the current entry stops here, to wait for the service. */
+  boolean awaitService() {
+    Item item = current();
+    if (item.called || !intake.hasService() || item.record.hasState()) {
+      return false;
+    }
+    item.record.become(State.WAITING, null);
+    return true;
+  }
+
+  /** Counts the current entry, once, however often the route brings it here. */
+  void count(String camelKey) {
+    Item item = current();
+    if (item.judge != null) {
+      throw new IllegalStateException("The entry reached aggregate without passing idempotentConsumer");
+    }
+    if (item.record.hasState()) {
+      return;
+    }
+    String key = camelKey.equals(item.key) ? camelKey : Correlation.edited(item.record, camelKey);
+    if (key.length() > LONGEST_KEY / 3 && key.getBytes(StandardCharsets.UTF_8).length > LONGEST_KEY) {
+      item.record.become(State.HELD, "Its correlation key is longer than " + LONGEST_KEY + " bytes");
+    } else {
+      groups.add(key, item.record);
+    }
+  }
+
+  /** The current entry has left the route, with its failure if it had one. */
+  void end(@Nullable Throwable failure) {
+    if (failure != null && isNotTheEntrys(failure)) {
+      fault = Objects.requireNonNullElse(Faults.find(failure, StoreException.class), failure);
+      return;
+    }
+    ended++;
+    Item item = current();
+    // An entry that never reached the idempotent consumer may be a duplicate all the same.
+    if (!admit(EntryMessage.BY_THE_RULES)) {
+      return;
+    }
+    if (failure == null) {
+      item.record.become(State.SKIPPED, "Filtered by the route");
+    } else if (item.key == null && String.valueOf(failure.getMessage()).startsWith("Invalid correlation key")) {
+      item.record.become(State.HELD, "It has no " + String.join(", ", correlation.missingParts(item.record)) + ", which invoices.correlation needs");
+    } else {
+      item.record.become(State.HELD, "The route failed: " + Faults.describe(failure));
+    }
+  }
+
+  /** Whether the failure says nothing about the data, so that it must be tried again. */
+  static boolean isNotTheEntrys(Throwable failure) {
+    return Faults.find(failure, StoreException.class) != null
+        || Faults.find(failure, RejectedExecutionException.class) != null
+        || Faults.find(failure, DirectConsumerNotAvailableException.class) != null
+        || Faults.find(failure, InterruptedException.class) != null
+        || Faults.find(failure, OutOfMemoryError.class) != null;
+  }
+
+  private final class Messages implements Iterator<Message> {
+    @Override
+    public boolean hasNext() {
+      if (fault == null && intake.isClosed()) {
+        fault = new RejectedExecutionException("The service is stopping");
+      }
+      return fault == null && started < items.size();
+    }
+
+    @Override
+    public Message next() {
+      if (started == items.size()) {
+        throw new NoSuchElementException();
+      }
+      Item item = items.get(started++);
+      return new EntryMessage(intake.context(), item.record, item.key);
+    }
+  }
+}

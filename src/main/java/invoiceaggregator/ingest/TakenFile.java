@@ -1,0 +1,62 @@
+package invoiceaggregator.ingest;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.io.IOException;
+import java.net.URLDecoder;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * A file in the inbox's .taken folder. Its name there is its batch's token, an underscore, and the
+ * user's name for it in ASCII; so one rename claims a file and loses nothing about it.
+ */
+public record TakenFile(Path path, String token, String name) {
+  private static final int LONGEST_NAME = 200;
+  private static final AtomicInteger TAKEN = new AtomicInteger();
+
+  /** A token that sorts in the order of taking. */
+  static String newToken(long now) {
+    return String.format(
+        Locale.ROOT, "%013d-%07x-%08x", now, TAKEN.getAndIncrement() & 0xFFFFFFF, ThreadLocalRandom.current().nextInt());
+  }
+
+  /** The place for a file that is about to be taken. The token is ASCII, without an underscore. */
+  public static TakenFile place(Path folder, String token, String name) throws IOException {
+    String encoded = FileNames.encode(name);
+    if (encoded.length() <= LONGEST_NAME && !name.endsWith(".camelLock")) {
+      return new TakenFile(folder.resolve(token + "_" + encoded), token, name);
+    }
+    TakenFile file = new TakenFile(folder.resolve(token + "_"), token, name);
+    Files.writeString(file.longName(), name);
+    return file;
+  }
+
+  static TakenFile at(Path path) throws IOException {
+    String[] parts = path.getFileName().toString().split("_", 2);
+    if (parts.length == 1) {
+      return new TakenFile(path, parts[0], parts[0]);
+    }
+    TakenFile file = new TakenFile(path, parts[0], URLDecoder.decode(parts[1], UTF_8));
+    return parts[1].isEmpty() ? new TakenFile(path, parts[0], Files.readString(file.longName())) : file;
+  }
+
+  /** When it was taken, if its token says. */
+  long takenAt(long otherwise) {
+    return token.matches("\\d{13}-.*") ? Long.parseLong(token.substring(0, 13)) : otherwise;
+  }
+
+  /** Tidies up after the file has been moved on. */
+  void gone() throws IOException {
+    if (path.getFileName().toString().equals(token + "_")) {
+      Files.deleteIfExists(longName());
+    }
+  }
+
+  private Path longName() {
+    return path.resolveSibling("." + token + ".name");
+  }
+}

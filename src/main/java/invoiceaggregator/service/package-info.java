@@ -1,0 +1,5 @@
+/** Per-entry calls and call-backs. */
+@NullMarked
+package invoiceaggregator.service;
+
+import org.jspecify.annotations.NullMarked;

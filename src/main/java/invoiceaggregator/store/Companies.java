@@ -1,0 +1,110 @@
+package invoiceaggregator.store;
+
+import invoiceaggregator.model.EntryRecord;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SortedMap;
+import java.util.TreeMap;
+
+/**
+ * Whoever changes entries locks their companies first, and only then reads them. So two nodes never
+ * both accept the same row.
+ */
+public final class Companies {
+  private static final int IDENTITY_LOCKS = 64;
+  private static final int KEYS_PER_STEP = 50_000;
+
+  private final Tx tx;
+
+  Companies(Tx tx) {
+    this.tx = tx;
+  }
+
+  public void lock(Collection<EntryRecord> records) {
+    Map<String, String> names = new HashMap<>();
+    for (EntryRecord record : records) {
+      names.putIfAbsent(record.invoice.company(), record.entry.companyId());
+    }
+    SortedMap<Long, String> companies = new TreeMap<>();
+    names.forEach((folded, name) -> companies.put(Keys.hash(folded), name));
+    tx.dialect.lockCompanies(tx, companies);
+  }
+
+  /** Locks what a slice may share with one of other companies: the same bytes, or the same ids. */
+  public void lockBeyondCompanies(long originId, Collection<EntryRecord> records) {
+    long buckets = 0;
+    for (EntryRecord record : records) {
+      if (record.identity != null) {
+        buckets |= 1L << Math.floorMod(Keys.hash(record.identity), IDENTITY_LOCKS);
+      }
+    }
+    List<Long> locks = new ArrayList<>();
+    if (originId != 0) {
+      locks.add(IDENTITY_LOCKS + originId);
+    }
+    for (long bucket = 0; bucket < IDENTITY_LOCKS; bucket++) {
+      if ((buckets >>> bucket & 1) == 1) {
+        locks.add(bucket);
+      }
+    }
+    tx.dialect.lock(tx, Tx.longs(locks));
+  }
+
+  /**
+   * The companies among these records that have keys for rule 4. Few companies send rows without a
+   * number, so a company gets those keys, for its earlier entries too, only with its first one.
+   */
+  Set<String> unnumbered(Collection<EntryRecord> records) {
+    Map<String, Boolean> needed = new HashMap<>();
+    for (EntryRecord record : records) {
+      boolean needs =
+          !record.invoice.hasNumber()
+              && record.entry.invoiceDate() != null
+              && record.entry.problem() == null;
+      needed.merge(record.invoice.company(), needs, Boolean::logicalOr);
+    }
+    SortedMap<Long, String> byId = new TreeMap<>();
+    needed.keySet().forEach(company -> byId.put(Keys.hash(company), company));
+    Set<String> unnumbered = new HashSet<>();
+    tx.each(
+        "SELECT c.id FROM {list} CROSS JOIN company c WHERE c.id = k.value AND c.unnumbered = 1",
+        row -> unnumbered.add(byId.get(row.getLong(1))),
+        (Object) Tx.longs(byId.keySet()));
+    List<Long> first = new ArrayList<>();
+    needed.forEach(
+        (company, needs) -> {
+          if (needs && unnumbered.add(company)) {
+            first.add(Keys.hash(company));
+          }
+        });
+    if (!first.isEmpty()) {
+      catchUp(Tx.longs(first));
+    }
+    return unnumbered;
+  }
+
+  private void catchUp(long[] companies) {
+    tx.update(
+        "UPDATE company SET unnumbered = 1 WHERE id IN (SELECT k.value FROM {list})",
+        (Object) companies);
+    KeyIndex index = new KeyIndex(tx);
+    List<EntryRecord> step = new ArrayList<>();
+    tx.entries()
+        .each(
+            "WHERE r.company IN (SELECT k.value FROM {list})",
+            record -> {
+              step.add(record);
+              if (step.size() == KEYS_PER_STEP) {
+                index.addLookalikes(step);
+                step.clear();
+              }
+            },
+            (Object) companies);
+    index.addLookalikes(step);
+  }
+}

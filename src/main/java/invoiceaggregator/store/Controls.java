@@ -1,0 +1,83 @@
+package invoiceaggregator.store;
+
+import java.util.Map;
+import java.util.HashMap;
+import java.security.SecureRandom;
+import java.util.Base64;
+import java.util.List;
+import java.util.Optional;
+
+/** What every node and command must agree on, whatever settings each was started with. */
+public final class Controls {
+  /** What can be paused. */
+  public enum Pause {
+    INTAKE,
+    DELIVERIES
+  }
+
+  private final Tx tx;
+
+  Controls(Tx tx) {
+    this.tx = tx;
+  }
+
+  public boolean isPaused(Pause what) {
+    return get("paused " + what).map(Boolean::parseBoolean).orElse(false);
+  }
+
+  public void setPaused(Pause what, boolean paused) {
+    set("paused " + what, Boolean.toString(paused));
+  }
+
+  /** Records how the service runs, so that a command seals as the service would. */
+  public void serviceStarted(List<String> sinks, int groupSize) {
+    set("sinks", String.join(",", sinks));
+    set("group size", Integer.toString(groupSize));
+  }
+
+  public List<String> sinks() {
+    return get("sinks")
+        .filter(names -> !names.isEmpty())
+        .map(names -> List.of(names.split(",")))
+        .orElse(List.of());
+  }
+
+  /** Zero if groups are not sealed by size. */
+  int groupSize() {
+    return get("group size").map(Integer::parseInt).orElse(0);
+  }
+
+  /** How many aggregates each day's totals file had when it was last written. */
+  public Map<String, Long> totalsWritten() {
+    Map<String, Long> days = new HashMap<>();
+    tx.each(
+        "SELECT name, value FROM control WHERE name LIKE 'totals %'",
+        row -> days.put(row.getString(1).substring("totals ".length()), Long.valueOf(row.getString(2))));
+    return days;
+  }
+
+  public void totalsWritten(String day, long aggregates) {
+    set("totals " + day, Long.toString(aggregates));
+  }
+
+  /** The key that signs call-back URLs, made on first use. */
+  public byte[] callbackKey() {
+    byte[] key = new byte[32];
+    new SecureRandom().nextBytes(key);
+    tx.update(
+        "INSERT INTO control VALUES ('callback key', ?) ON CONFLICT DO NOTHING",
+        Base64.getEncoder().encodeToString(key));
+    return Base64.getDecoder().decode(get("callback key").orElseThrow());
+  }
+
+  Optional<String> get(String name) {
+    return tx.first("SELECT value FROM control WHERE name = ?", row -> row.getString(1), name);
+  }
+
+  void set(String name, String value) {
+    tx.update(
+        "INSERT INTO control VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
+        name,
+        value);
+  }
+}

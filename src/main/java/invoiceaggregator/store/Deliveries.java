@@ -1,0 +1,95 @@
+package invoiceaggregator.store;
+
+import invoiceaggregator.store.Events.Subject;
+import invoiceaggregator.store.Queue.Ended;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * The outbox: a row for each aggregate and sink. A row stays behind until its key's previous
+ * aggregate has reached that sink, so whatever is pending may be sent in any order.
+ */
+public final class Deliveries {
+  private static final String PREVIOUS_UNDELIVERED =
+      "EXISTS (SELECT 1 FROM delivery x WHERE x.id = delivery.previous_id AND x.lane = ? AND x.state <> 'done')";
+
+  /** Pending includes those in flight and those behind another. */
+  public record Counts(long pending, long blocked, long delivered) {}
+
+  private final Tx tx;
+
+  Deliveries(Tx tx) {
+    this.tx = tx;
+  }
+
+  public Queue queue(String sink) {
+    return new Queue(tx, "delivery", sink, Subject.AGGREGATE);
+  }
+
+  // Here and below, || '' keeps the planner from an index that would read a whole lane.
+  void add(long[] groupIds) {
+    for (String sink : tx.controls().sinks()) {
+      tx.update(
+          "INSERT INTO delivery (id, lane, state, previous_id, next_try_at, created_at)"
+              + " SELECT g.id, ?, CASE WHEN g.previous_id = 0 THEN 'pending' ELSE 'behind' END, g.previous_id, ?, ?"
+              + " FROM {list} CROSS JOIN entry_group g WHERE g.id = k.value",
+          sink,
+          tx.now(),
+          tx.now(),
+          groupIds);
+      tx.update(
+          "UPDATE delivery SET state = 'pending' WHERE id IN (SELECT k.value FROM {list}) AND lane = ?"
+              + " AND state || '' = 'behind' AND NOT "
+              + PREVIOUS_UNDELIVERED,
+          groupIds,
+          sink,
+          sink);
+    }
+  }
+
+  public void delivered(String sink, String owner, List<Ended> successes) {
+    long[] ids =
+        queue(sink)
+            .end(owner, successes, "state = 'done', done_at = ?", ended -> new Object[] {tx.now()})
+            .stream()
+            .mapToLong(ended -> ended.claim().id())
+            .toArray();
+    if (ids.length > 0) {
+      tx.ledger().count(Ledger.DELIVERED + sink, ids.length);
+      tx.update(
+          "UPDATE delivery SET state = 'pending' WHERE previous_id IN (SELECT k.value FROM {list})"
+              + " AND state = 'behind' AND lane || '' = ?",
+          ids,
+          sink);
+    }
+  }
+
+  /** Frees the rows that one node added just as another delivered what they are behind. */
+  public int catchUp(String sink) {
+    return tx.update(
+        "UPDATE delivery SET state = 'pending' WHERE lane = ? AND state <> 'done' AND state = 'behind' AND NOT "
+            + PREVIOUS_UNDELIVERED,
+        sink,
+        sink);
+  }
+
+  /** The counts of every sink that the service has, or that has been delivered to. */
+  public Map<String, Counts> counts() {
+    Map<String, Long> delivered = tx.ledger().counters(Ledger.DELIVERED);
+    tx.controls().sinks().forEach(sink -> delivered.putIfAbsent(sink, 0L));
+    Map<String, Counts> counts = new TreeMap<>();
+    delivered.forEach((sink, done) -> counts.put(sink, new Counts(0, 0, done)));
+    tx.each(
+        "SELECT lane, count(*), sum(CASE WHEN state = 'blocked' THEN 1 ELSE 0 END) FROM delivery"
+            + " WHERE state <> 'done' GROUP BY lane",
+        row ->
+            counts.put(
+                row.getString(1),
+                new Counts(
+                    row.getLong(2) - row.getLong(3),
+                    row.getLong(3),
+                    delivered.getOrDefault(row.getString(1), 0L))));
+    return counts;
+  }
+}

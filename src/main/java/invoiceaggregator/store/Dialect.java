@@ -1,0 +1,47 @@
+package invoiceaggregator.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** Only what differs between the databases. */
+interface Dialect {
+  /** Two lists of the same length, bound to one {@code {pairs}}. */
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  record Pairs(long[] a, long[] b) {}
+
+  /** The file that only one service may run on, or null where nodes share the database. */
+  @Nullable Path file();
+
+  void configure(HikariConfig pool, boolean forWriting, @Nullable String nodeId);
+
+  /** The placeholders of the migrations. */
+  Map<String, String> schemaWords();
+
+  /**
+   * The macros of our SQL: {@code {list}} is a table k(value) from a long[] or String[]; {@code
+   * {pairs}} is a table p(a, b); {@code {lock}} and {@code {skip}} lock the rows of the table g.
+   */
+  Map<String, String> macros();
+
+  /** Binds a long[], a String[] or {@link Pairs}, and returns how many parameters that took. */
+  int bindSet(PreparedStatement statement, int index, Object set) throws SQLException;
+
+  long now(Tx tx);
+
+  /** Makes every later read of the transaction see the same state. */
+  void snapshot(Tx tx);
+
+  /** Adds the companies that are new, and waits until no other node is working on any of them. */
+  void lockCompanies(Tx tx, SortedMap<Long, String> companies);
+
+  /** Waits until no other node holds these locks, in order. */
+  void lock(Tx tx, long... keys);
+
+  /** Ends a node's sessions, which frees the locks of one that is frozen. */
+  void disconnect(Tx tx, String nodeId);
+}

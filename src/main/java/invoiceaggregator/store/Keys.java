@@ -1,0 +1,145 @@
+package invoiceaggregator.store;
+
+import com.dynatrace.hash4j.hashing.Hasher64;
+import com.dynatrace.hash4j.hashing.Hashing;
+import invoiceaggregator.model.Agreement;
+import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.model.Invoice;
+import invoiceaggregator.model.InvoiceNumbers;
+import invoiceaggregator.model.Standing;
+import java.math.BigDecimal;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The hashes in entry_key. They are part of the stored format.
+ *
+ * <p>A lookup's upper 40 bits come from the number alone, so a search by number is a range. A
+ * number that ends in digits keeps its last ten bits there, so sequential numbers are neighbours in
+ * the index and a slice touches few of its pages, however large it grows. A detail is a {@link
+ * Kind} and 27 bits that narrow the search within it.
+ */
+final class Keys {
+  static final long ANY_COMPANY = (1L << 24) - 1;
+  static final int ANY_DETAIL = (1 << 27) - 1;
+  private static final Hasher64 HASHER = Hashing.komihash5_0();
+
+  /** What a key finds: a row of an invoice by its standing and sign, or something else. */
+  enum Kind {
+    POSITIVE(0),
+    NEGATIVE(1),
+    OUTSTANDING(2),
+    SILENT(3),
+    NUMBERED_LOOKALIKE(4),
+    UNNUMBERED_LOOKALIKE(5),
+    IDENTITY(6),
+    TABLE_ROW(7);
+
+    final int first;
+
+    Kind(int code) {
+      first = code << 27;
+    }
+
+    int detail(long hash) {
+      return first | (int) (hash & ANY_DETAIL);
+    }
+  }
+
+  interface Sink {
+    void key(long lookup, int detail);
+  }
+
+  private Keys() {}
+
+  /** Every key that finds this entry. */
+  static void of(EntryRecord record, boolean withLookalike, Sink sink) {
+    boolean answers = record.standing == Standing.ANSWERS;
+    if (record.invoice.hasNumber()) {
+      Kind kind =
+          answers
+              ? signOf(record)
+              : record.standing == Standing.OUTSTANDING ? Kind.OUTSTANDING : Kind.SILENT;
+      sink.key(invoice(record.invoice), kind.detail(amount(record)));
+    }
+    if (withLookalike) {
+      lookalikeOf(record, sink);
+    }
+    if (answers && record.identity != null) {
+      sink.key(identity(record, record.identity), Kind.IDENTITY.first);
+    }
+    if (record.rowKey != null) {
+      sink.key(tableRow(record.originId, record.rowKey), Kind.TABLE_ROW.first);
+    }
+  }
+
+  static void lookalikeOf(EntryRecord record, Sink sink) {
+    if (record.standing == Standing.ANSWERS && record.entry.invoiceDate() != null) {
+      Kind kind = record.invoice.hasNumber() ? Kind.NUMBERED_LOOKALIKE : Kind.UNNUMBERED_LOOKALIKE;
+      sink.key(lookalike(record), kind.detail(date(record)));
+    }
+  }
+
+  static Kind signOf(EntryRecord record) {
+    return record.entry.money().signum() < 0 ? Kind.NEGATIVE : Kind.POSITIVE;
+  }
+
+  static long invoice(Invoice invoice) {
+    return near(invoice.number(), hash(invoice.company()) * 31 + hash(invoice.scope()));
+  }
+
+  /** The least lookup of a folded number, whatever its company. */
+  static long number(String number) {
+    return near(number, 0) & ~ANY_COMPANY;
+  }
+
+  static long lookalike(EntryRecord record) {
+    Invoice invoice = record.invoice;
+    return HASHER.hashLongLongLongToLong(
+        hash(invoice.company()), hash(invoice.scope()), amount(record));
+  }
+
+  static long identity(EntryRecord record, String identity) {
+    return near(identity, hash(record.invoice.scope()));
+  }
+
+  static long tableRow(long batchId, String rowKey) {
+    return near(rowKey.substring(rowKey.indexOf(':') + 1), hash(rowKey) + batchId);
+  }
+
+  /** Equal amounts give the same hash, whatever their scale. */
+  static long amount(EntryRecord record) {
+    BigDecimal amount = record.entry.amount();
+    return amount == null ? 0 : HASHER.hashLongToLong(amount.movePointRight(4).longValue());
+  }
+
+  /** Zero for a date that differs from nothing. */
+  static long date(EntryRecord record) {
+    String date = Agreement.certainDate(record.entry);
+    return date == null ? 0 : hash(date) | 1;
+  }
+
+  /** The id of a company's row, or zero for none. */
+  static long company(@Nullable String companyId) {
+    return companyId == null ? 0 : hash(InvoiceNumbers.fold(companyId));
+  }
+
+  static long hash(String text) {
+    return HASHER.hashCharsToLong(text);
+  }
+
+  private static long near(String text, long rest) {
+    int start = text.length();
+    long digits = 0;
+    for (long unit = 1; unit < 1_000_000_000 && start > 0; unit *= 10, start--) {
+      int digit = text.charAt(start - 1) - '0';
+      if (digit < 0 || digit > 9) {
+        break;
+      }
+      digits += digit * unit;
+    }
+    long stem = hash(text.substring(0, start));
+    long block = HASHER.hashLongLongToLong(stem, digits >> 10);
+    long low = HASHER.hashLongLongLongToLong(stem, digits, rest);
+    return (block & (-1L << 34)) | (digits & 1023) << 24 | (low & ANY_COMPANY);
+  }
+}

@@ -1,0 +1,184 @@
+package invoiceaggregator.store;
+
+import invoiceaggregator.model.Batch;
+import invoiceaggregator.model.DuplicateRules;
+import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.model.History;
+import invoiceaggregator.model.Ids;
+import invoiceaggregator.store.Keys.Kind;
+import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Collectors;
+
+/**
+ * The idempotent repository's JDBC side. It finds, in a few set-based queries, the stored entries
+ * that the duplicate rules may need for a slice, and afterwards remembers the slice.
+ */
+public final class Recall {
+  private static final String MATCHING =
+      "SELECT e.entry_id FROM {pairs} CROSS JOIN entry_key e"
+          + " WHERE e.lookup = p.a AND e.detail BETWEEN (p.b >> 32) AND (p.b & 4294967295)";
+
+  private final Tx tx;
+  private final Batch batch;
+  private Set<String> unnumbered = Set.of();
+
+  public Recall(Tx tx, Batch batch) {
+    this.tx = tx;
+    this.batch = batch;
+  }
+
+  /** The rows of a staging table that have not been stored before with the same key and content. */
+  public List<EntryRecord> unseen(List<EntryRecord> rows) {
+    KeyList keys = new KeyList();
+    for (EntryRecord row : rows) {
+      keys.add(
+          Keys.tableRow(batch.id(), String.valueOf(row.rowKey)), exactly(Kind.TABLE_ROW.first));
+    }
+    Set<String> seen =
+        tx.entries().load(matching(keys)).stream()
+            .filter(earlier -> Ids.batchOf(earlier.id) == batch.id())
+            .map(earlier -> String.valueOf(earlier.rowKey))
+            .collect(Collectors.toCollection(HashSet::new));
+    return rows.stream().filter(row -> seen.add(String.valueOf(row.rowKey))).toList();
+  }
+
+  /** What bears on these entries, given which of them were accepted from the same bytes. */
+  public History history(List<EntryRecord> slice, BitSet accepted, int firstOrdinal) {
+    unnumbered = tx.companies().unnumbered(slice);
+    History bytes = new History(List.of(), Set.of(), accepted, firstOrdinal);
+    List<EntryRecord> rows =
+        slice.stream()
+            .filter(row -> row.entry.problem() == null && !bytes.wasAccepted(row.entry))
+            .toList();
+    Set<Long> ids = new HashSet<>();
+    findByInvoice(rows, ids);
+    findLookalikes(rows, ids);
+    KeyList others = new KeyList();
+    for (EntryRecord row : rows) {
+      if (row.identity != null) {
+        others.add(Keys.identity(row, row.identity), exactly(Kind.IDENTITY.first));
+      }
+      if (row.entry.corrects() != null) {
+        others.add(
+            Keys.invoice(DuplicateRules.predecessorOf(row)), range(Kind.POSITIVE, Kind.NEGATIVE));
+      }
+    }
+    ids.addAll(matching(others));
+    return new History(tx.entries().load(ids), usedUp(ids), accepted, firstOrdinal);
+  }
+
+  /** The entries with an id that a route's own expression gave, which could not be foreseen. */
+  public List<EntryRecord> withIdentity(EntryRecord row, String identity) {
+    KeyList key = new KeyList();
+    key.add(Keys.identity(row, identity), exactly(Kind.IDENTITY.first));
+    return tx.entries().load(matching(key));
+  }
+
+  /** Stores the slice's entries. */
+  public void remember(List<EntryRecord> slice) {
+    tx.entries().insert(batch, slice, unnumbered);
+  }
+
+  private void findByInvoice(List<EntryRecord> rows, Set<Long> ids) {
+    List<EntryRecord> numbered = rows.stream().filter(row -> row.invoice.hasNumber()).toList();
+    long[] lookups = numbered.stream().mapToLong(row -> Keys.invoice(row.invoice)).toArray();
+    long[] sorted = lookups.clone();
+    Arrays.sort(sorted);
+    // Most invoices are new, and this one cheap pass is all that they cost.
+    Set<Long> known =
+        new HashSet<>(
+            tx.numbers(
+                "SELECT k.value FROM {list} WHERE EXISTS (SELECT 1 FROM entry_key e WHERE e.lookup = k.value)",
+                (Object) sorted));
+    KeyList agreeing = new KeyList();
+    KeyList outstanding = new KeyList();
+    KeyList ownDuplicates = new KeyList();
+    KeyList sameSign = new KeyList();
+    for (int i = 0; i < lookups.length && !known.isEmpty(); i++) {
+      if (known.contains(lookups[i])) {
+        EntryRecord row = numbered.get(i);
+        Kind sign = Keys.signOf(row);
+        agreeing.add(lookups[i], exactly(sign.detail(Keys.amount(row))));
+        outstanding.add(lookups[i], range(Kind.OUTSTANDING, Kind.OUTSTANDING));
+        ownDuplicates.add(lookups[i], exactly(Kind.SILENT.detail(Keys.amount(row))));
+        sameSign.add(lookups[i], range(sign, sign));
+      }
+    }
+    ids.addAll(matching(agreeing));
+    ids.addAll(matching(outstanding));
+    ids.addAll(matchingInBatch(ownDuplicates, "BETWEEN"));
+    if (!sameSign.isEmpty()) {
+      // One row is enough for rule 6, however many the invoice has.
+      ids.addAll(
+          tx.numbers(
+              "SELECT (SELECT e.entry_id FROM entry_key e"
+                  + " WHERE e.lookup = p.a AND e.detail BETWEEN (p.b >> 32) AND (p.b & 4294967295)"
+                  + " AND (SELECT b.origin_id FROM batch b WHERE b.id = (e.entry_id >> 32)) <> ? LIMIT 1) FROM {pairs}",
+              batch.originId(),
+              sameSign.sorted()));
+      ids.remove(0L);
+    }
+  }
+
+  private void findLookalikes(List<EntryRecord> rows, Set<Long> ids) {
+    if (unnumbered.isEmpty()) {
+      return;
+    }
+    KeyList keys = new KeyList();
+    for (EntryRecord row : rows) {
+      if (row.entry.invoiceDate() == null || !unnumbered.contains(row.invoice.company())) {
+        continue;
+      }
+      long lookup = Keys.lookalike(row);
+      long date = Keys.date(row);
+      for (Kind kind :
+          row.invoice.hasNumber()
+              ? List.of(Kind.UNNUMBERED_LOOKALIKE)
+              : List.of(Kind.UNNUMBERED_LOOKALIKE, Kind.NUMBERED_LOOKALIKE)) {
+        // An ambiguous date, whose hash is zero, differs from none.
+        keys.add(lookup, date == 0 ? range(kind, kind) : exactly(kind.detail(date)));
+        keys.add(lookup, exactly(kind.first));
+      }
+    }
+    ids.addAll(matchingInBatch(keys, "NOT BETWEEN"));
+  }
+
+  private Set<Long> usedUp(Set<Long> ids) {
+    if (ids.isEmpty()) {
+      return Set.of();
+    }
+    return new HashSet<>(
+        tx.numbers(
+            "SELECT l.earlier_id FROM {list} CROSS JOIN entry_link l"
+                + " WHERE l.earlier_id = k.value AND l.entry_id BETWEEN ? AND ? AND l.answered = 1",
+            Tx.longs(ids),
+            Ids.firstOf(batch.id()),
+            Ids.lastOf(batch.id())));
+  }
+
+  private List<Long> matching(KeyList keys) {
+    return keys.isEmpty() ? List.of() : tx.numbers(MATCHING, keys.sorted());
+  }
+
+  private List<Long> matchingInBatch(KeyList keys, String between) {
+    return keys.isEmpty()
+        ? List.of()
+        : tx.numbers(
+            MATCHING + " AND e.entry_id " + between + " ? AND ?",
+            keys.sorted(),
+            Ids.firstOf(batch.id()),
+            Ids.lastOf(batch.id()));
+  }
+
+  private static long exactly(int detail) {
+    return (long) detail << 32 | detail;
+  }
+
+  private static long range(Kind from, Kind to) {
+    return (long) from.first << 32 | (to.first + Keys.ANY_DETAIL);
+  }
+}

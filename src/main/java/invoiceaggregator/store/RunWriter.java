@@ -1,0 +1,122 @@
+package invoiceaggregator.store;
+
+import com.fasterxml.jackson.core.JsonGenerator;
+import invoiceaggregator.model.EntryDocument;
+import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.model.Ids;
+import invoiceaggregator.model.Json;
+import invoiceaggregator.model.State;
+import invoiceaggregator.model.Totals;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** Cuts entries into runs and writes them as {@link Run} reads them. */
+final class RunWriter {
+  // Reading or changing one entry costs its whole run.
+  private static final int MOST_ENTRIES = 128;
+
+  private final Tx tx;
+  private final ByteArrayOutputStream documents = new ByteArrayOutputStream();
+  private final StringBuilder notes = new StringBuilder();
+
+  RunWriter(Tx tx) {
+    this.tx = tx;
+  }
+
+  /** Writes entries that are in order of id, and adds them to the ledger. */
+  void write(List<EntryRecord> entries) {
+    List<List<EntryRecord>> runs = new ArrayList<>();
+    for (int from = 0, to = 1; from < entries.size(); to++) {
+      if (to == entries.size()
+          || to - from == MOST_ENTRIES
+          || !continues(entries.get(to - 1), entries.get(to))) {
+        runs.add(entries.subList(from, to));
+        from = to;
+      }
+    }
+    try (JsonGenerator out = Json.FACTORY.createGenerator(documents)) {
+      tx.batch(
+          "INSERT INTO entry_run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+          runs,
+          run -> row(run, out));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** Entries that will be changed one by one stand alone. */
+  private static boolean continues(EntryRecord a, EntryRecord b) {
+    return b.id == a.id + 1
+        && a.state() == b.state()
+        && a.state() != State.WAITING
+        && a.state() != State.HELD
+        && a.groupId == b.groupId
+        && a.standing == b.standing
+        && a.takenBack == b.takenBack
+        && a.entry.companyId().equals(b.entry.companyId())
+        && Objects.equals(a.entry.scope(), b.entry.scope())
+        && Objects.equals(a.reason, b.reason);
+  }
+
+  private @Nullable Object[] row(List<EntryRecord> run, JsonGenerator out) {
+    Totals totals = new Totals();
+    documents.reset();
+    notes.setLength(0);
+    try {
+      for (EntryRecord record : run) {
+        if (!notes.isEmpty()) {
+          out.writeRaw(",\n");
+        }
+        out.writeStartObject();
+        EntryDocument.writeFields(out, record);
+        out.writeEndObject();
+        note(record);
+        totals.add(record.entry);
+      }
+      out.flush();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+    EntryRecord first = run.get(0);
+    tx.ledger().add(Ids.batchOf(first.id), first.state(), totals);
+    return new @Nullable Object[] {
+      first.id,
+      run.size(),
+      first.state().isCounted() ? Run.COUNTED : first.state().toString(),
+      first.standing.name(),
+      first.takenBack ? 1 : 0,
+      first.groupId == 0 ? null : first.groupId,
+      Keys.hash(first.invoice.company()),
+      first.entry.companyId(),
+      first.entry.scope(),
+      totals.encode(),
+      first.reason,
+      notes.toString(),
+      documents.toByteArray()
+    };
+  }
+
+  private void note(EntryRecord record) {
+    boolean rare =
+        record.identity != null || record.rowKey != null || record.entry.corrects() != null;
+    notes.append(record.entry.source().ordinal());
+    if (rare || record.relatedId != 0) {
+      notes.append(' ').append(record.relatedId);
+    }
+    if (rare) {
+      Map<String, @Nullable String> facts = new LinkedHashMap<>();
+      facts.put("identity", record.identity);
+      facts.put("row", record.rowKey);
+      facts.put("corrects", record.entry.corrects());
+      notes.append(' ').append(Json.compact(facts));
+    }
+    notes.append('\n');
+  }
+}

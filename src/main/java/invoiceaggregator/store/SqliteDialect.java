@@ -1,0 +1,97 @@
+package invoiceaggregator.store;
+
+import com.zaxxer.hikari.HikariConfig;
+import invoiceaggregator.model.Json;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.SortedMap;
+import org.jspecify.annotations.Nullable;
+
+/** SQLite has one writer at a time, so it needs no locks. Sets are passed as JSON. */
+record SqliteDialect(Path file) implements Dialect {
+  private static final Map<String, String> MACROS =
+      Map.of(
+          "{list}", "json_each(?) k",
+          "{pairs}", "(SELECT CAST(key AS INTEGER) a, value b FROM json_each(?)) p",
+          "{lock}", "",
+          "{skip}", "");
+
+  @Override
+  public void configure(HikariConfig pool, boolean forWriting, @Nullable String nodeId) {
+    pool.setDriverClassName("org.sqlite.JDBC");
+    pool.setMaximumPoolSize(forWriting ? 1 : 12);
+    pool.addDataSourceProperty("busy_timeout", "30000");
+    pool.addDataSourceProperty("synchronous", "FULL");
+    pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
+    pool.addDataSourceProperty("temp_store", "MEMORY");
+    if (forWriting) {
+      pool.addDataSourceProperty("transaction_mode", "IMMEDIATE");
+      pool.addDataSourceProperty("page_size", "8192");
+      pool.addDataSourceProperty("cache_size", "-131072");
+      pool.addDataSourceProperty("journal_size_limit", "67108864");
+      // After the page size, which cannot change once there is a write-ahead log.
+      pool.setConnectionInitSql("PRAGMA journal_mode = WAL");
+    }
+  }
+
+  @Override
+  public Map<String, String> schemaWords() {
+    return Map.of(
+        "key", "INTEGER PRIMARY KEY",
+        "serial_key", "INTEGER PRIMARY KEY",
+        "bytes", "BLOB",
+        "index_only", "WITHOUT ROWID",
+        "tuning", "");
+  }
+
+  @Override
+  public Map<String, String> macros() {
+    return MACROS;
+  }
+
+  @Override
+  public int bindSet(PreparedStatement statement, int index, Object set) throws SQLException {
+    if (set instanceof Pairs pairs) {
+      StringBuilder json = new StringBuilder(pairs.a().length * 44 + 2).append('{');
+      for (int i = 0; i < pairs.a().length; i++) {
+        json.append(i == 0 ? "\"" : ",\"").append(pairs.a()[i]).append("\":").append(pairs.b()[i]);
+      }
+      statement.setString(index, json.append('}').toString());
+    } else {
+      statement.setString(
+          index,
+          set instanceof long[] numbers
+              ? Arrays.toString(numbers)
+              : Json.compact(Arrays.asList((String[]) set)));
+    }
+    return 1;
+  }
+
+  @Override
+  public long now(Tx tx) {
+    return System.currentTimeMillis();
+  }
+
+  @Override
+  public void snapshot(Tx tx) {}
+
+  @Override
+  public void lockCompanies(Tx tx, SortedMap<Long, String> companies) {
+    tx.batch(
+        "INSERT INTO company (id, name) VALUES (?, ?)",
+        tx.list(
+            "SELECT k.value FROM {list} WHERE NOT EXISTS (SELECT 1 FROM company c WHERE c.id = k.value)",
+            row -> row.getLong(1),
+            Tx.longs(companies.keySet())),
+        id -> new Object[] {id, companies.get(id)});
+  }
+
+  @Override
+  public void lock(Tx tx, long... keys) {}
+
+  @Override
+  public void disconnect(Tx tx, String nodeId) {}
+}

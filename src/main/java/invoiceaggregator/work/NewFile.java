@@ -1,0 +1,47 @@
+package invoiceaggregator.work;
+
+import java.io.BufferedOutputStream;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.nio.channels.FileChannel;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+
+/** Writes files that are never seen half-written, even after a power cut. */
+public final class NewFile {
+  /** Writes a file's bytes. */
+  public interface Content {
+    void writeTo(OutputStream out) throws IOException;
+  }
+
+  private NewFile() {}
+
+  /** Writes to a hidden name that only this writer uses, then renames. */
+  public static void write(Path target, String writer, Content content) throws IOException {
+    Files.createDirectories(target.getParent());
+    Path temporary = target.resolveSibling("." + writer + ".tmp");
+    try {
+      try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary))) {
+        content.writeTo(out);
+      }
+      publish(temporary, target);
+    } catch (IOException | RuntimeException e) {
+      Files.deleteIfExists(temporary);
+      throw e;
+    }
+  }
+
+  public static void publish(Path temporary, Path target) throws IOException {
+    sync(temporary);
+    Files.move(temporary, target, StandardCopyOption.ATOMIC_MOVE);
+  }
+
+  /** Forces a file, or a folder's list of names, to disk. */
+  public static void sync(Path path) throws IOException {
+    try (FileChannel channel = FileChannel.open(path, StandardOpenOption.READ)) {
+      channel.force(true);
+    }
+  }
+}

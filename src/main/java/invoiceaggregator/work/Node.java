@@ -1,0 +1,91 @@
+package invoiceaggregator.work;
+
+import invoiceaggregator.store.Store;
+import invoiceaggregator.store.StoreException;
+import java.io.IOException;
+import java.util.List;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** This service's membership: it renews its own lease, and frees the work of lapsed nodes. */
+public final class Node implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+  private static final long LEASE_MILLIS = 15_000;
+  private static final long HEARTBEAT_MILLIS = 3000;
+
+  private final Store store;
+  private final NodeLock lock;
+  private final Loop loop = new Loop("Renewing the node's lease", this::beat);
+  private volatile long backlogUntil = Long.MAX_VALUE;
+
+  public Node(Store store, NodeLock lock) {
+    this.store = store;
+    this.lock = lock;
+  }
+
+  public String id() {
+    return lock.id();
+  }
+
+  /** Joins, with the idle timeout waiting until {@link #backlogUntil} says otherwise. */
+  public void start() throws IOException {
+    evict(store.isShared() ? List.of(lock.predecessor()) : store.read(tx -> tx.nodes().all()));
+    lock.succeed();
+    renew();
+    loop.start();
+  }
+
+  /** Makes the idle timeout wait for the batches received up to this time; zero for none. */
+  public void backlogUntil(long time) {
+    if (backlogUntil != time) {
+      backlogUntil = time;
+      loop.wake();
+    }
+  }
+
+  /** Renews the lease now. */
+  public void wake() {
+    loop.wake();
+  }
+
+  private long beat() {
+    renew();
+    if (!store.isShared()) {
+      // The file lock is the lease, so an idle service need not write.
+      return Long.MAX_VALUE;
+    }
+    List<String> lapsed = store.read(tx -> tx.nodes().lapsed()).stream().filter(node -> !node.equals(id())).toList();
+    lapsed.forEach(node -> LOG.warn("Node {} has not renewed its lease; its work is free to be taken over", node));
+    evict(lapsed);
+    return HEARTBEAT_MILLIS;
+  }
+
+  private void renew() {
+    store.change(tx -> tx.nodes().renew(id(), LEASE_MILLIS, backlogUntil));
+  }
+
+  private void evict(List<String> nodes) {
+    // First, and not on a writer's connection, since a frozen node may hold what writers wait for.
+    for (String node : nodes) {
+      store.look(tx -> tx.nodes().disconnect(node));
+    }
+    remove(nodes);
+  }
+
+  private void remove(List<String> nodes) {
+ store.change(tx -> { nodes.forEach(tx.nodes()::remove);
+          tx.nodes().freeOrphans();
+        });
+  }
+
+  /** Leaves, so that others take over at once. */
+  @Override
+  public void close() {
+    loop.close();
+    try {
+      remove(List.of(id()));
+    } catch (StoreException e) {
+      LOG.warn("The store is down, so this node's lease will have to lapse: {}", e.getMessage());
+    }
+  }
+}

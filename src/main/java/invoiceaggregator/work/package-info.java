@@ -1,0 +1,5 @@
+/** Background work: loops, leases, and attempts that are retried. */
+@NullMarked
+package invoiceaggregator.work;
+
+import org.jspecify.annotations.NullMarked;
