@@ -18,7 +18,8 @@ public final class Flush {
    * @param companyId null for every company
    * @param sealed gets each step's aggregates within its transaction
    */
-  public static long all(Store store, @Nullable String companyId, BiConsumer<Tx, List<Group>> sealed) {
+  public static long all(
+      Store store, @Nullable String companyId, BiConsumer<Tx, List<Group>> sealed) {
     long began = store.read(Tx::now);
     long count = 0;
     while (true) {

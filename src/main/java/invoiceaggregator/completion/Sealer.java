@@ -39,9 +39,11 @@ public final class Sealer implements AutoCloseable {
 
   private long step() {
     long began = System.nanoTime();
-    long wait = store.read(tx -> new Sealing(tx).anyDue(rules) ? 0 : new Sealing(tx).untilNextDue(rules));
+    long wait =
+        store.read(tx -> new Sealing(tx).anyDue(rules) ? 0 : new Sealing(tx).untilNextDue(rules));
     // Looking past many groups that wait for a batch is slow, and must not crowd that batch out.
-    long pause = Math.max(LEAST_PAUSE_MILLIS, 10 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+    long pause =
+        Math.max(LEAST_PAUSE_MILLIS, 10 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
     if (wait == 0 && store.write(tx -> new Sealing(tx).sealDue(rules)) > 0) {
       onSealed.run();
       return 0;

@@ -40,7 +40,8 @@ final class AggregateDocument implements Groups.Documents {
     return head;
   }
 
-  static void write(Tx tx, Group aggregate, Map<String, @Nullable Object> head, OutputStream out) throws IOException {
+  static void write(Tx tx, Group aggregate, Map<String, @Nullable Object> head, OutputStream out)
+      throws IOException {
     String fields = Json.compact(head);
     out.write((fields.substring(0, fields.length() - 1) + ",\"entries\":[\n").getBytes(UTF_8));
     AggregateDocument entries = new AggregateDocument(aggregate, out);
@@ -66,6 +67,8 @@ final class AggregateDocument implements Groups.Documents {
     }
     // The aggregate gathers several companies, so each entry names its own.
     String opening = "{\"companyId\":" + Json.compact(companyId) + ",";
-    out.write((opening + new String(documents, UTF_8).substring(1).replace("\n{", "\n" + opening)).getBytes(UTF_8));
+    out.write(
+        (opening + new String(documents, UTF_8).substring(1).replace("\n{", "\n" + opening))
+            .getBytes(UTF_8));
   }
 }

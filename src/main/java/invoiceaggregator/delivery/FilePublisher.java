@@ -28,10 +28,13 @@ public final class FilePublisher implements Processor {
 
   @Override
   public void process(Exchange exchange) throws IOException {
-    Path file = Path.of(exchange.getMessage().getHeader(Exchange.FILE_NAME_PRODUCED, String.class)).toAbsolutePath();
+    Path file =
+        Path.of(exchange.getMessage().getHeader(Exchange.FILE_NAME_PRODUCED, String.class))
+            .toAbsolutePath();
     String name = file.getFileName().toString();
     if (name.startsWith(".") && name.endsWith(suffix)) {
-      NewFile.publish(file, file.resolveSibling(name.substring(1, name.length() - suffix.length())));
+      NewFile.publish(
+          file, file.resolveSibling(name.substring(1, name.length() - suffix.length())));
     } else {
       NewFile.sync(file);
     }
@@ -58,7 +61,8 @@ public final class FilePublisher implements Processor {
     if (!Files.isDirectory(folder)) {
       return;
     }
-    try (DirectoryStream<Path> files = Files.newDirectoryStream(folder, ".*.????????-????-????.tmp")) {
+    try (DirectoryStream<Path> files =
+        Files.newDirectoryStream(folder, ".*.????????-????-????.tmp")) {
       for (Path file : files) {
         if (file.toString().endsWith("." + deadNode + ".tmp")
             || file.toFile().lastModified() < System.currentTimeMillis() - ABANDONED_AFTER) {

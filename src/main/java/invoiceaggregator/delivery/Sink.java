@@ -67,7 +67,10 @@ public final class Sink implements Lane<Group> {
     Map<String, @Nullable Object> head = AggregateDocument.head(aggregate);
     Path large = spool.resolve(name + "-" + aggregate.aggregateId());
     DeferredFileOutputStream document =
-        DeferredFileOutputStream.builder().setThreshold(LARGEST_IN_MEMORY).setOutputFile(large).get();
+        DeferredFileOutputStream.builder()
+            .setThreshold(LARGEST_IN_MEMORY)
+            .setOutputFile(large)
+            .get();
     try {
       try (document) {
         store.look(tx -> render(tx, aggregate, head, document));
@@ -81,10 +84,14 @@ public final class Sink implements Lane<Group> {
     }
   }
 
-  private static void render(Tx tx, Group aggregate, Map<String, @Nullable Object> head, DeferredFileOutputStream document) {
+  private static void render(
+      Tx tx,
+      Group aggregate,
+      Map<String, @Nullable Object> head,
+      DeferredFileOutputStream document) {
     try {
       AggregateDocument.write(tx, aggregate, head, document);
-      } catch (IOException e) {
+    } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
   }

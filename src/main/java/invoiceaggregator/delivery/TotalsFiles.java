@@ -60,7 +60,8 @@ public final class TotalsFiles implements AutoCloseable {
   public synchronized void update() throws IOException {
     String today = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC).toString();
     Map<String, Long> sealed =
-        store.read(tx -> tx.controls().isPaused(Pause.DELIVERIES) ? Map.of() : tx.ledger().sealedByDay());
+        store.read(
+            tx -> tx.controls().isPaused(Pause.DELIVERIES) ? Map.of() : tx.ledger().sealedByDay());
     for (Map.Entry<String, Long> day : sealed.entrySet()) {
       Path file = folder.resolve("totals-" + day.getKey() + ".csv");
       boolean current = day.getValue().equals(written.get(day.getKey()));
@@ -78,24 +79,38 @@ public final class TotalsFiles implements AutoCloseable {
   }
 
   private void write(LocalDate day, OutputStream out) throws IOException {
-    try (CsvWriter csv = CsvWriter.builder().lineDelimiter(LineDelimiter.LF).build(new OutputStreamWriter(out, UTF_8))) {
-      csv.writeRecord("aggregateId", "companyId", "sequence", "currency", "total", "entryCount", "completedAt", "key");
+    try (CsvWriter csv =
+        CsvWriter.builder()
+            .lineDelimiter(LineDelimiter.LF)
+            .build(new OutputStreamWriter(out, UTF_8))) {
+      csv.writeRecord(
+          "aggregateId",
+          "companyId",
+          "sequence",
+          "currency",
+          "total",
+          "entryCount",
+          "completedAt",
+          "key");
       store.look(tx -> tx.groups().sealedOn(day, aggregate -> writeLines(csv, aggregate)));
     }
   }
 
   private static void writeLines(CsvWriter csv, Group aggregate) {
-    aggregate.totals.byCurrency().forEach(
-        (currency, sum) ->
-            csv.writeRecord(
-                aggregate.aggregateId(),
-                guard(Objects.toString(aggregate.companyId, "")),
-                Long.toString(aggregate.sequence),
-                currency,
-                Money.text(sum.amount(), currency),
-                Long.toString(sum.count()),
-                Group.time(aggregate.completedAt),
-                aggregate.key));
+    aggregate
+        .totals
+        .byCurrency()
+        .forEach(
+            (currency, sum) ->
+                csv.writeRecord(
+                    aggregate.aggregateId(),
+                    guard(Objects.toString(aggregate.companyId, "")),
+                    Long.toString(aggregate.sequence),
+                    currency,
+                    Money.text(sum.amount(), currency),
+                    Long.toString(sum.count()),
+                    Group.time(aggregate.completedAt),
+                    aggregate.key));
   }
 
   @Override

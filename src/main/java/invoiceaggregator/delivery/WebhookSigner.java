@@ -42,7 +42,8 @@ public final class WebhookSigner implements Processor {
   }
 
   @Override
-  public void process(Exchange exchange) throws IOException, GeneralSecurityException, InvalidPayloadException {
+  public void process(Exchange exchange)
+      throws IOException, GeneralSecurityException, InvalidPayloadException {
     Message message = exchange.getMessage();
     String id = message.getHeader("aggregateId", String.class);
     String timestamp = Long.toString(clock.instant().getEpochSecond());
@@ -66,6 +67,7 @@ public final class WebhookSigner implements Processor {
       message.setBody(body);
       mac.update(body);
     }
-    message.setHeader("webhook-signature", "v1," + Base64.getEncoder().encodeToString(mac.doFinal()));
+    message.setHeader(
+        "webhook-signature", "v1," + Base64.getEncoder().encodeToString(mac.doFinal()));
   }
 }

@@ -42,7 +42,9 @@ public final class Archive {
 
   /** Every file that may have been written for a batch. */
   public List<Path> filesOf(Batch batch) {
-    return batch.path() == null ? List.of() : filesAt(FileNames.resolve(folders.home(), batch.path()));
+    return batch.path() == null
+        ? List.of()
+        : filesAt(FileNames.resolve(folders.home(), batch.path()));
   }
 
   private List<Path> filesAt(Path file) {
@@ -63,7 +65,10 @@ public final class Archive {
     int dot = name.lastIndexOf('.') > 0 ? name.lastIndexOf('.') : name.length();
     for (int copy = 0; ; copy++) {
       String mark = copy == 0 ? "" : "." + Ids.batch(batch.id()) + (copy == 1 ? "" : "-" + copy);
-      Path file = FileNames.in(rejected ? folders.rejected() : folders.archive(), name.substring(0, dot) + mark + name.substring(dot));
+      Path file =
+          FileNames.in(
+              rejected ? folders.rejected() : folders.archive(),
+              name.substring(0, dot) + mark + name.substring(dot));
       String reference = FileNames.reference(folders.home(), file);
       if (filesAt(file).stream().noneMatch(Files::exists) && !tx.batches().usesPath(reference)) {
         return reference;
@@ -103,7 +108,8 @@ public final class Archive {
     }
     long differsAt = Files.mismatch(source, target);
     if (differsAt != -1 && differsAt != Files.size(source)) {
-      throw new FileAlreadyExistsException(target.toString(), null, "another file is in the way; move it");
+      throw new FileAlreadyExistsException(
+          target.toString(), null, "another file is in the way; move it");
     }
     Files.delete(source);
   }

@@ -27,7 +27,8 @@ import org.slf4j.LoggerFactory;
 public final class Arrivals {
   private static final Logger LOG = LoggerFactory.getLogger(Arrivals.class);
   private static final Pattern LEFT_ALONE =
-      Pattern.compile("(\\.|~\\$).*|.*\\.(tmp|part|filepart)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
+      Pattern.compile(
+          "(\\.|~\\$).*|.*\\.(tmp|part|filepart)", Pattern.CASE_INSENSITIVE | Pattern.DOTALL);
 
   private final Folders folders;
   private final Duration settle;
@@ -77,7 +78,9 @@ public final class Arrivals {
     atStart.removeIf(file -> !seen.containsKey(file) || !seen.get(file).equals(before.get(file)));
     stuck.keySet().retainAll(seen.keySet());
     List<Map.Entry<Path, Settling>> files = new ArrayList<>(seen.entrySet());
-    files.sort(Map.Entry.<Path, Settling>comparingByValue(Comparator.comparing(Settling::modified)).thenComparing(Map.Entry::getKey));
+    files.sort(
+        Map.Entry.<Path, Settling>comparingByValue(Comparator.comparing(Settling::modified))
+            .thenComparing(Map.Entry::getKey));
     for (Map.Entry<Path, Settling> file : files) {
       take(file.getKey(), file.getValue());
     }
@@ -88,7 +91,8 @@ public final class Arrivals {
       if (!settling.isSettled(file, settle)) {
         return;
       }
-      TakenFile taken = TakenFile.place(folders.taken(), TakenFile.newToken(clock.millis()), FileNames.of(file));
+      TakenFile taken =
+          TakenFile.place(folders.taken(), TakenFile.newToken(clock.millis()), FileNames.of(file));
       Files.move(file, taken.path(), StandardCopyOption.ATOMIC_MOVE);
       seen.remove(file);
     } catch (NoSuchFileException e) {
@@ -103,7 +107,8 @@ public final class Arrivals {
   private void look() throws IOException {
     Map<Path, Settling> files = new HashMap<>();
     Set<Path> others = new HashSet<>();
-    try (DirectoryStream<Path> listing = Files.newDirectoryStream(folders.inbox(), file -> !isLeftAlone(file))) {
+    try (DirectoryStream<Path> listing =
+        Files.newDirectoryStream(folders.inbox(), file -> !isLeftAlone(file))) {
       for (Path file : listing) {
         BasicFileAttributes now;
         try {
@@ -115,7 +120,9 @@ public final class Arrivals {
           Settling before = seen.get(file);
           files.put(file, before != null && before.isUnchanged(now) ? before : new Settling(now));
         } else if (others.add(file) && !notFiles.contains(file)) {
-          LOG.warn("{} is a folder or a link, and is left alone: only files in the inbox itself are read", file);
+          LOG.warn(
+              "{} is a folder or a link, and is left alone: only files in the inbox itself are read",
+              file);
         }
       }
     }

@@ -1,6 +1,5 @@
 package invoiceaggregator.ingest;
 
-import java.util.Objects;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Batch.Stage;
@@ -9,6 +8,7 @@ import invoiceaggregator.store.Store;
 import invoiceaggregator.store.Tx;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Objects;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,7 +22,12 @@ record BatchLease(Batch batch, @Nullable String problem) {
 
   /** Null if another node has the batch. */
   static @Nullable BatchLease take(
-      Store store, String owner, TakenFile file, Batch.Kind kind, String inbox, Function<String, Reading> readings)
+      Store store,
+      String owner,
+      TakenFile file,
+      Batch.Kind kind,
+      String inbox,
+      Function<String, Reading> readings)
       throws IOException {
     Batch known = store.read(tx -> tx.batches().byToken(file.token())).orElse(null);
     if (known != null && known.owner() != null && !owner.equals(known.owner())) {
@@ -34,8 +39,12 @@ record BatchLease(Batch batch, @Nullable String problem) {
     if (known != null && known.isFinished() && length <= known.length()) {
       return new BatchLease(known, null);
     }
-    boolean intact = known == null || fresh || Digests.of(file.path(), known.length()).equals(known.hash());
-    String hash = known == null || known.stage() != Stage.READING ? Digests.of(file.path(), length) : known.hash();
+    boolean intact =
+        known == null || fresh || Digests.of(file.path(), known.length()).equals(known.hash());
+    String hash =
+        known == null || known.stage() != Stage.READING
+            ? Digests.of(file.path(), length)
+            : known.hash();
     Batch batch =
         store.write(
             tx -> {
@@ -44,10 +53,20 @@ record BatchLease(Batch batch, @Nullable String problem) {
                 return null;
               }
               if (now == null || fresh) {
-                Batch added = now != null ? now : tx.batches().add(kind, file.name(), file.token(), inbox, 0, file.takenAt(tx.now()));
-                return tx.batches().begin(added, new Content(hash, length, readings.apply(file.name()).values()), owner);
+                Batch added =
+                    now != null
+                        ? now
+                        : tx.batches()
+                            .add(kind, file.name(), file.token(), inbox, 0, file.takenAt(tx.now()));
+                return tx.batches()
+                    .begin(
+                        added,
+                        new Content(hash, length, readings.apply(file.name()).values()),
+                        owner);
               }
-              return now.isFinished() ? tx.batches().extend(now, hash, length, lastOrdinal(tx, now), owner) : tx.batches().lease(now, owner);
+              return now.isFinished()
+                  ? tx.batches().extend(now, hash, length, lastOrdinal(tx, now), owner)
+                  : tx.batches().lease(now, owner);
             });
     if (batch == null) {
       return null;
@@ -56,10 +75,16 @@ record BatchLease(Batch batch, @Nullable String problem) {
       return new BatchLease(batch, file.name() + " was withdrawn before it was read to its end");
     }
     return new BatchLease(
-        batch, intact ? null : file.name() + " was changed after it was taken. Drop it into the inbox again.");
+        batch,
+        intact
+            ? null
+            : file.name() + " was changed after it was taken. Drop it into the inbox again.");
   }
 
   private static int lastOrdinal(Tx tx, Batch batch) {
-    return tx.entries().byId(batch.lastEntryId()).map(last -> last.entry.source().ordinal()).orElse(batch.nextOrdinal());
+    return tx.entries()
+        .byId(batch.lastEntryId())
+        .map(last -> last.entry.source().ordinal())
+        .orElse(batch.nextOrdinal());
   }
 }

@@ -63,7 +63,8 @@ public final class BatchReader implements AutoCloseable {
    * @param readings the settings for a batch of a given name, if it is new
    * @return the finished batch, or null if another thread or node is reading it
    */
-  public @Nullable Batch read(TakenFile file, Batch.Kind kind, Function<String, Reading> readings) throws IOException {
+  public @Nullable Batch read(TakenFile file, Batch.Kind kind, Function<String, Reading> readings)
+      throws IOException {
     if (!underWay.add(file.token())) {
       return null;
     }
@@ -74,7 +75,8 @@ public final class BatchReader implements AutoCloseable {
       }
       Finished finished =
           lease.batch().isFinished()
-              ? new Finished(lease.batch(), store.read(tx -> tx.batches().tally(lease.batch().id())))
+              ? new Finished(
+                  lease.batch(), store.read(tx -> tx.batches().tally(lease.batch().id())))
               : readLeased(file, lease);
       report(finished, archive.put(file, finished.batch, finished.tally));
       return finished.batch;
@@ -89,7 +91,9 @@ public final class BatchReader implements AutoCloseable {
   private Finished readLeased(TakenFile file, BatchLease lease) throws IOException {
     Batch batch = lease.batch();
     try {
-      return lease.problem() != null ? finish(batch, lease.problem(), List.of()) : readSurveyed(file, batch);
+      return lease.problem() != null
+          ? finish(batch, lease.problem(), List.of())
+          : readSurveyed(file, batch);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       // A batch that does not advance must not keep its groups from timing out.
       if (!(e instanceof StoreException)) {
@@ -105,7 +109,13 @@ public final class BatchReader implements AutoCloseable {
     Path converted = folders.spool().resolve(Ids.batch(batch.id()) + ".jsonl");
     try {
       if (reading.route() != null) {
-        bytes = OwnFormat.convert(intake.routes(), reading.route(), bytes, reading.values().get("input.charset"), converted);
+        bytes =
+            OwnFormat.convert(
+                intake.routes(),
+                reading.route(),
+                bytes,
+                reading.values().get("input.charset"),
+                converted);
       }
       Survey survey = Survey.of(bytes, reading.input());
       reading.requireWhole(survey);
@@ -122,13 +132,14 @@ public final class BatchReader implements AutoCloseable {
 
   private void commitSlices(Batch batch, Survey survey) throws IOException {
     try (EntryReader reader = survey.open();
-        Progress progress = new Progress(batch.name(), batch.stored(), survey.entries(), WORTH_A_PROGRESS_BAR)) {
+        Progress progress =
+            new Progress(batch.name(), batch.stored(), survey.entries(), WORTH_A_PROGRESS_BAR)) {
       Slicer slicer = new Slicer(batch, reader, survey.entries(), sliceSize);
       Slice slice = slicer.hasNext() ? slicer.next() : null;
-      while (slice != null) {
+      for (long done = batch.stored(); slice != null; ) {
         Future<Slice> next = slicer.hasNext() ? readAhead.submit(slicer::next) : null;
         try {
-          progress.add(intake.commit(slice).size());
+          done = progress.reach(done + intake.commit(slice).size());
         } finally {
           // Even after a failure, since the reader must not be closed under that thread.
           slice = next == null ? null : await(next);
@@ -155,8 +166,10 @@ public final class BatchReader implements AutoCloseable {
     warnings.forEach(warning -> LOG.warn("{}: {}", batch.name(), warning));
     return store.write(
         tx -> {
-          warnings.forEach(warning -> tx.events().add(Subject.BATCH, batch.id(), "warning", warning));
-          Batch finished = tx.batches().finish(batch, archive.freePlace(tx, batch, problem != null), problem);
+          warnings.forEach(
+              warning -> tx.events().add(Subject.BATCH, batch.id(), "warning", warning));
+          Batch finished =
+              tx.batches().finish(batch, archive.freePlace(tx, batch, problem != null), problem);
           return new Finished(finished, tx.batches().tally(batch.id()));
         });
   }

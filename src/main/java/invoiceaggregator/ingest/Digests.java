@@ -18,7 +18,9 @@ public final class Digests {
     byte[] buffer = new byte[(int) Math.min(length + 1, 1 << 16)];
     try (InputStream in = Files.newInputStream(file)) {
       long left = length;
-      for (int read; left > 0 && (read = in.read(buffer, 0, (int) Math.min(left, buffer.length))) > 0; left -= read) {
+      for (int read;
+          left > 0 && (read = in.read(buffer, 0, (int) Math.min(left, buffer.length))) > 0;
+          left -= read) {
         digest.update(buffer, 0, read);
       }
     }

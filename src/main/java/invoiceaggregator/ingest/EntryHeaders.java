@@ -15,9 +15,19 @@ import org.jspecify.annotations.Nullable;
 /** An entry's fields, attributes and result as the headers that routes see. */
 public final class EntryHeaders {
   private static final List<String> FIELDS =
-      List.of("companyId", "invoiceId", "amount", "currency", "invoiceDate", "scope", "batch", "line", "entryId");
+      List.of(
+          "companyId",
+          "invoiceId",
+          "amount",
+          "currency",
+          "invoiceDate",
+          "scope",
+          "batch",
+          "line",
+          "entryId");
   private static final Map<String, String> SPELLINGS =
-      FIELDS.stream().collect(Collectors.toMap(name -> name.toLowerCase(Locale.ROOT), name -> name));
+      FIELDS.stream()
+          .collect(Collectors.toMap(name -> name.toLowerCase(Locale.ROOT), name -> name));
 
   private EntryHeaders() {}
 

@@ -37,14 +37,17 @@ public final class EntryIds {
     }
     if (!text.contains("${")) {
       throw new SettingException(
-          "invoices.entry.id is '" + text + "', which is the same for every entry; write it like ${header.invoiceId}");
+          "invoices.entry.id is '"
+              + text
+              + "', which is the same for every entry; write it like ${header.invoiceId}");
     }
     try {
       Expression expression = context.resolveLanguage("simple").createExpression(text);
       expression.init(context);
       return new EntryIds(context, expression, reading.headers());
     } catch (RuntimeException e) {
-      throw new SettingException("invoices.entry.id is not a Simple expression: " + Faults.describe(e));
+      throw new SettingException(
+          "invoices.entry.id is not a Simple expression: " + Faults.describe(e));
     }
   }
 

@@ -26,7 +26,8 @@ final class GroupRepository implements OptimisticLockingAggregationRepository {
   }
 
   @Override
-  public @Nullable Exchange add(CamelContext context, String key, @Nullable Exchange old, Exchange entry) {
+  public @Nullable Exchange add(
+      CamelContext context, String key, @Nullable Exchange old, Exchange entry) {
     return add(context, key, entry);
   }
 

@@ -60,7 +60,8 @@ final class Growth {
 
   /** Whether a file has not been looked at since it was archived, or has grown and is settling. */
   synchronized boolean isWaiting() {
-    return watches.values().stream().anyMatch(watch -> watch.nextLook == 0 || watch.settling != null);
+    return watches.values().stream()
+        .anyMatch(watch -> watch.nextLook == 0 || watch.settling != null);
   }
 
   synchronized void look() throws IOException {
@@ -99,7 +100,9 @@ final class Growth {
       LOG.info("{} has grown since it was read, and its rest will be counted", batch.name());
       copyToTaken(folders, watch.file, batch);
     } else {
-      LOG.warn("{} was changed after it was read; drop it into the inbox to have it read again", watch.file);
+      LOG.warn(
+          "{} was changed after it was read; drop it into the inbox to have it read again",
+          watch.file);
     }
     return false;
   }
@@ -108,7 +111,10 @@ final class Growth {
   static void copyToTaken(Folders folders, Path file, Batch batch) throws IOException {
     TakenFile taken = TakenFile.place(folders.taken(), batch.token(), batch.name());
     if (!Files.exists(taken.path())) {
-      NewFile.write(taken.path(), batch.token() + "." + ProcessHandle.current().pid(), out -> Files.copy(file, out));
+      NewFile.write(
+          taken.path(),
+          batch.token() + "." + ProcessHandle.current().pid(),
+          out -> Files.copy(file, out));
     }
   }
 }

@@ -1,6 +1,5 @@
 package invoiceaggregator.ingest;
 
-import org.apache.camel.component.file.FileComponent;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.store.Controls.Pause;
@@ -23,6 +22,7 @@ import org.apache.camel.Consumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Processor;
+import org.apache.camel.component.file.FileComponent;
 import org.apache.camel.component.file.GenericFile;
 import org.apache.camel.spi.PollingConsumerPollStrategy;
 import org.apache.camel.spi.Registry;
@@ -54,7 +54,12 @@ public final class Inbox implements PollingConsumerPollStrategy {
   private volatile boolean found;
 
   /** How files arrive, and the settings for each by its name. */
-  public record Setup(Folders folders, Arrivals arrivals, Duration settle, Clock clock, Function<String, Reading> readings) {}
+  public record Setup(
+      Folders folders,
+      Arrivals arrivals,
+      Duration settle,
+      Clock clock,
+      Function<String, Reading> readings) {}
 
   public Inbox(Store store, Intake intake, BatchReader reader, Node node, Setup setup) {
     this.store = store;
@@ -77,7 +82,8 @@ public final class Inbox implements PollingConsumerPollStrategy {
   }
 
   public void start() {
-    List<Batch> recent = store.read(tx -> tx.batches().finishedWithin(Growth.WATCH_MILLIS, Growth.MOST_FILES));
+    List<Batch> recent =
+        store.read(tx -> tx.batches().finishedWithin(Growth.WATCH_MILLIS, Growth.MOST_FILES));
     for (int i = recent.size() - 1; i >= 0; i--) {
       growth.watch(recent.get(i));
     }
@@ -93,6 +99,10 @@ public final class Inbox implements PollingConsumerPollStrategy {
   /** Whether the last poll found nothing left that can be read now or is about to settle. */
   public boolean isDrained() {
     return drained;
+  }
+
+  public boolean isReading() {
+    return overtaking.isReading() && !passBroken;
   }
 
   /** Whether a file could not be taken, read or archived. */
@@ -120,7 +130,12 @@ public final class Inbox implements PollingConsumerPollStrategy {
       return false;
     }
     try {
-      List<Batch> queued = store.read(tx -> (paused = tx.controls().isPaused(Pause.INTAKE)) ? List.of() : tx.batches().queued());
+      List<Batch> queued =
+          store.read(
+              tx ->
+                  (paused = tx.controls().isPaused(Pause.INTAKE))
+                      ? List.of()
+                      : tx.batches().queued());
       if (paused) {
         notPolled();
         return false;
@@ -142,7 +157,8 @@ public final class Inbox implements PollingConsumerPollStrategy {
 
   /** Copies the file that {@code reprocess} asked for, if this node has it. */
   private void fetch(Batch queued) throws IOException {
-    String path = store.read(tx -> tx.batches().byId(queued.rereads())).map(Batch::path).orElse(null);
+    String path =
+        store.read(tx -> tx.batches().byId(queued.rereads())).map(Batch::path).orElse(null);
     if (path != null && Files.exists(FileNames.resolve(folders.home(), path))) {
       Growth.copyToTaken(folders, FileNames.resolve(folders.home(), path), queued);
     }
@@ -173,7 +189,10 @@ public final class Inbox implements PollingConsumerPollStrategy {
   }
 
   private static Path pathOf(Exchange exchange) {
-    return Path.of(exchange.getProperty(FileComponent.FILE_EXCHANGE_FILE, GenericFile.class).getAbsoluteFilePath());
+    return Path.of(
+        exchange
+            .getProperty(FileComponent.FILE_EXCHANGE_FILE, GenericFile.class)
+            .getAbsoluteFilePath());
   }
 
   private void readInOrder(Path path) {
@@ -193,7 +212,10 @@ public final class Inbox implements PollingConsumerPollStrategy {
 
   private void read(Path path) {
     Failing before = failing.get(path);
-    if (passBroken || paused || intake.isClosed() || (before != null && System.nanoTime() < before.retryAt)) {
+    if (passBroken
+        || paused
+        || intake.isClosed()
+        || (before != null && System.nanoTime() < before.retryAt)) {
       return;
     }
     try {
@@ -218,7 +240,9 @@ public final class Inbox implements PollingConsumerPollStrategy {
       interrupt(fault);
     } else if (!(fault instanceof NoSuchFileException) || Files.exists(path)) {
       Outage own = before != null ? before.outage : new Outage("Reading " + path);
-      failing.put(path, new Failing(own, System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(own.failed(fault))));
+      failing.put(
+          path,
+          new Failing(own, System.nanoTime() + TimeUnit.MILLISECONDS.toNanos(own.failed(fault))));
     }
   }
 }

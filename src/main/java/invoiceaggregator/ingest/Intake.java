@@ -35,7 +35,8 @@ public final class Intake {
    *
    * @param timed whether groups time out in this run at all
    */
-  public record Wiring(ProducerTemplate routes, AggregateProcessor aggregator, boolean timed, boolean hasService) {}
+  public record Wiring(
+      ProducerTemplate routes, AggregateProcessor aggregator, boolean timed, boolean hasService) {}
 
   private final Store store;
   private final List<String> correlation;
@@ -59,7 +60,8 @@ public final class Intake {
     registry.bind("groupRepository", new GroupRepository(this));
     registry.bind("nextEntry", (AggregationStrategy) (group, entry) -> entry);
     registry.bind("entryEnded", (AggregationStrategy) (previous, entry) -> ended(entry));
-    registry.bind("awaitService", (Processor) entry -> entry.setRouteStop(current().awaitService()));
+    registry.bind(
+        "awaitService", (Processor) entry -> entry.setRouteStop(current().awaitService()));
   }
 
   public void start(Wiring wiring) {
@@ -81,7 +83,8 @@ public final class Intake {
     } finally {
       turn.unlock();
     }
-    if (entries.stream().anyMatch(entry -> entry.state() == State.HELD || entry.state() == State.REJECTED)) {
+    if (entries.stream()
+        .anyMatch(entry -> entry.state() == State.HELD || entry.state() == State.REJECTED)) {
       neededAPerson.set(true);
     }
     onCommitted.run();
@@ -141,7 +144,11 @@ public final class Intake {
 
   private Exchange ended(Exchange entry) {
     Throwable failure = entry.getException();
-    current().end(failure != null ? failure : entry.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
+    current()
+        .end(
+            failure != null
+                ? failure
+                : entry.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class));
     // The failure is the entry's own, and must not become the slice's.
     entry.setException(null);
     entry.setRouteStop(false);
@@ -156,7 +163,8 @@ public final class Intake {
   Routing current() {
     Routing routing = current;
     if (routing == null || !routing.isOnItsThread()) {
-      throw new IllegalStateException("Entries must stay on their slice's thread, and enter only through a source");
+      throw new IllegalStateException(
+          "Entries must stay on their slice's thread, and enter only through a source");
     }
     return routing;
   }

@@ -32,6 +32,10 @@ final class Overtaking implements PollingConsumerPollStrategy {
     size = bytes;
   }
 
+  boolean isReading() {
+    return size >= LARGE;
+  }
+
   boolean admits(long bytes) {
     return size >= LARGE && bytes * TIMES_SMALLER <= size && System.nanoTime() - since > PATIENCE;
   }

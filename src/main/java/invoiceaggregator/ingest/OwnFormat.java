@@ -1,7 +1,5 @@
 package invoiceaggregator.ingest;
 
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.input.BadBatchException;
@@ -16,6 +14,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.DefaultExchange;
@@ -31,24 +31,29 @@ public final class OwnFormat {
 
   private final Writer out;
   private int line = 1;
-  
+
   private @Nullable IOException diskFault;
 
   private OwnFormat(Writer out) {
     this.out = out;
   }
 
-  static BatchFile convert(ProducerTemplate routes, String route, BatchFile file, @Nullable String charset, Path target)
+  static BatchFile convert(
+      ProducerTemplate routes, String route, BatchFile file, @Nullable String charset, Path target)
       throws IOException {
     Exchange exchange = new DefaultExchange(routes.getCamelContext());
     try (Writer out = Files.newBufferedWriter(target, UTF_8);
-        InputStream in = BoundedInputStream.builder().setPath(file.path()).setMaxCount(file.length()).get()) {
+        InputStream in =
+            BoundedInputStream.builder().setPath(file.path()).setMaxCount(file.length()).get()) {
       OwnFormat format = new OwnFormat(out);
       exchange.setProperty(PROPERTY, format);
       exchange.setProperty(Exchange.CHARSET_NAME, charset == null ? UTF_8.name() : charset);
       exchange.getIn().setBody(in);
       Throwable failure = routes.send(route, exchange).getException();
-      failure = failure != null ? failure : exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
+      failure =
+          failure != null
+              ? failure
+              : exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
       if (format.diskFault != null) {
         throw format.diskFault;
       }
@@ -57,9 +62,12 @@ public final class OwnFormat {
       }
       if (failure != null) {
         // The split says where it stopped, counting from zero.
-        Matcher stop = Pattern.compile("failed for number (\\d+)").matcher(String.valueOf(failure.getMessage()));
+        Matcher stop =
+            Pattern.compile("failed for number (\\d+)")
+                .matcher(String.valueOf(failure.getMessage()));
         String where = stop.find() ? ", line " + (Integer.parseInt(stop.group(1)) + 1) : "";
-        throw new BadBatchException(file.name() + where + ": " + route + " failed: " + Faults.describe(failure));
+        throw new BadBatchException(
+            file.name() + where + ": " + route + " failed: " + Faults.describe(failure));
       }
     }
     return new BatchFile(target, Files.size(target), file.name());
@@ -69,7 +77,8 @@ public final class OwnFormat {
   public static void collect(Exchange exchange) throws IOException {
     OwnFormat format = exchange.getProperty(PROPERTY, OwnFormat.class);
     if (format == null) {
-      throw new IllegalStateException("collectEntry belongs in the route that invoices.input.route names");
+      throw new IllegalStateException(
+          "collectEntry belongs in the route that invoices.input.route names");
     }
     Map<String, String> fields = new TreeMap<>();
     for (String name : exchange.getMessage().getHeaders().keySet()) {
@@ -77,7 +86,8 @@ public final class OwnFormat {
         fields.put(name, exchange.getMessage().getHeader(name, "", String.class).strip());
       }
     }
-    format.write(exchange.getProperty(Exchange.SPLIT_INDEX, 0, Integer.class) + 1, Json.compact(fields));
+    format.write(
+        exchange.getProperty(Exchange.SPLIT_INDEX, 0, Integer.class) + 1, Json.compact(fields));
   }
 
   private synchronized void write(int wanted, String entry) throws IOException {

@@ -1,7 +1,7 @@
 package invoiceaggregator.ingest;
 
-import java.time.Duration;
 import invoiceaggregator.model.PlainText;
+import java.time.Duration;
 import me.tongfei.progressbar.ProgressBar;
 import me.tongfei.progressbar.ProgressBarBuilder;
 import me.tongfei.progressbar.ProgressBarStyle;
@@ -30,10 +30,12 @@ public final class Progress implements AutoCloseable {
     return System.console() != null;
   }
 
-  public void add(long count) {
+  /** Moves the bar, and returns its argument. */
+  public long reach(long done) {
     if (bar != null) {
-      bar.stepBy(count);
+      bar.stepTo(done);
     }
+    return done;
   }
 
   @Override

@@ -23,8 +23,25 @@ final class RejectedRows {
 
   static void write(Store store, Batch batch, OutputStream out) throws IOException {
     try (CsvWriter csv = CsvWriter.builder().build(new OutputStreamWriter(out, UTF_8))) {
-      csv.writeRecord("file", "line", "reason", "entryId", "companyId", "invoiceId", "amount", "currency", "invoiceDate", "attributes");
-      store.look(tx -> tx.entries().each(State.REJECTED, Ids.firstOf(batch.id()), Ids.lastOf(batch.id()), record -> write(csv, record)));
+      csv.writeRecord(
+          "file",
+          "line",
+          "reason",
+          "entryId",
+          "companyId",
+          "invoiceId",
+          "amount",
+          "currency",
+          "invoiceDate",
+          "attributes");
+      store.look(
+          tx ->
+              tx.entries()
+                  .each(
+                      State.REJECTED,
+                      Ids.firstOf(batch.id()),
+                      Ids.lastOf(batch.id()),
+                      record -> write(csv, record)));
     }
   }
 

@@ -93,7 +93,8 @@ public final class Routing {
     }
     if (failure != null || ended != items.size()) {
       throw new IllegalStateException(
-          "Only " + ended + " of a slice's " + items.size() + " entries ended the intake route", failure);
+          "Only " + ended + " of a slice's " + items.size() + " entries ended the intake route",
+          failure);
     }
   }
 
@@ -135,14 +136,17 @@ public final class Routing {
   void count(String camelKey) {
     Item item = current();
     if (item.judge != null) {
-      throw new IllegalStateException("The entry reached aggregate without passing idempotentConsumer");
+      throw new IllegalStateException(
+          "The entry reached aggregate without passing idempotentConsumer");
     }
     if (item.record.hasState()) {
       return;
     }
     String key = camelKey.equals(item.key) ? camelKey : Correlation.edited(item.record, camelKey);
-    if (key.length() > LONGEST_KEY / 3 && key.getBytes(StandardCharsets.UTF_8).length > LONGEST_KEY) {
-      item.record.become(State.HELD, "Its correlation key is longer than " + LONGEST_KEY + " bytes");
+    if (key.length() > LONGEST_KEY / 3
+        && key.getBytes(StandardCharsets.UTF_8).length > LONGEST_KEY) {
+      item.record.become(
+          State.HELD, "Its correlation key is longer than " + LONGEST_KEY + " bytes");
     } else {
       groups.add(key, item.record);
     }
@@ -162,8 +166,13 @@ public final class Routing {
     }
     if (failure == null) {
       item.record.become(State.SKIPPED, "Filtered by the route");
-    } else if (item.key == null && String.valueOf(failure.getMessage()).startsWith("Invalid correlation key")) {
-      item.record.become(State.HELD, "It has no " + String.join(", ", correlation.missingParts(item.record)) + ", which invoices.correlation needs");
+    } else if (item.key == null
+        && String.valueOf(failure.getMessage()).startsWith("Invalid correlation key")) {
+      item.record.become(
+          State.HELD,
+          "It has no "
+              + String.join(", ", correlation.missingParts(item.record))
+              + ", which invoices.correlation needs");
     } else {
       item.record.become(State.HELD, "The route failed: " + Faults.describe(failure));
     }

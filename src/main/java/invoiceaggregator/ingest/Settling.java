@@ -29,7 +29,9 @@ final class Settling {
   }
 
   boolean isUnchanged(BasicFileAttributes now) {
-    return now.size() == size && now.lastModifiedTime().equals(modified) && Objects.equals(now.fileKey(), identity);
+    return now.size() == size
+        && now.lastModifiedTime().equals(modified)
+        && Objects.equals(now.fileKey(), identity);
   }
 
   FileTime modified() {

@@ -1,6 +1,5 @@
 package invoiceaggregator.ingest;
 
-import invoiceaggregator.store.Controls.Pause;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.DuplicateRules;
@@ -10,6 +9,7 @@ import invoiceaggregator.model.History;
 import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.Standing;
 import invoiceaggregator.model.State;
+import invoiceaggregator.store.Controls.Pause;
 import invoiceaggregator.store.Recall;
 import invoiceaggregator.store.TakeBack;
 import invoiceaggregator.store.Tx;
@@ -42,9 +42,9 @@ final class SliceCommit {
 
   List<EntryRecord> run() {
     if (tx.controls().isPaused(Pause.INTAKE)) {
- throw new PausedException();
- }
- List<EntryRecord> entries = slice.entries();
+      throw new PausedException();
+    }
+    List<EntryRecord> entries = slice.entries();
     entries.forEach(EntryRecord::reset);
     evaluateIds(entries);
     tx.companies().lockBeyondCompanies(table ? 0 : batch.originId(), entries);
@@ -52,7 +52,10 @@ final class SliceCommit {
     entries = table ? recall.unseen(entries) : withoutRowReadBefore(entries);
     BitSet accepted = table ? new BitSet() : tx.slices().accepted(batch, slice.from(), slice.to());
     if (batch.rereads() != 0) {
-      entries = entries.stream().filter(entry -> !accepted.get(entry.entry.source().ordinal() - slice.from())).toList();
+      entries =
+          entries.stream()
+              .filter(entry -> !accepted.get(entry.entry.source().ordinal() - slice.from()))
+              .toList();
     }
     History history = recall.history(entries, accepted, slice.from());
     DuplicateRules rules = new DuplicateRules(batch, reading.onConflict(), history, entries);
@@ -118,11 +121,15 @@ final class SliceCommit {
       if (before.entry.source().ordinal() != slice.from()) {
         break;
       }
-      if (before.entry.sameColumns(entries.get(0).entry) && entries.get(0).entry.source().ordinal() == slice.from()) {
+      if (before.entry.sameColumns(entries.get(0).entry)
+          && entries.get(0).entry.source().ordinal() == slice.from()) {
         return entries.subList(1, entries.size());
       }
       before.standing = Standing.NONE;
-      new TakeBack(tx).apply(List.of(before), "The file was taken while this row was being written, and the whole row replaces it");
+      new TakeBack(tx)
+          .apply(
+              List.of(before),
+              "The file was taken while this row was being written, and the whole row replaces it");
     }
     return entries;
   }
@@ -145,9 +152,11 @@ final class SliceCommit {
         ids.add(before.id);
       }
     }
-    List<EntryRecord> superseded = tx.entries().lock(ids).stream().filter(before -> before.state() == State.REJECTED).toList();
+    List<EntryRecord> superseded =
+        tx.entries().lock(ids).stream().filter(before -> before.state() == State.REJECTED).toList();
     for (EntryRecord before : superseded) {
-      before.become(State.SKIPPED, "Read again as batch " + Ids.batch(batch.id()) + ". " + before.reason);
+      before.become(
+          State.SKIPPED, "Read again as batch " + Ids.batch(batch.id()) + ". " + before.reason);
       before.standing = Standing.NONE;
     }
     return superseded;

@@ -43,7 +43,9 @@ final class Slicer {
     List<EntryRecord> entries = new ArrayList<>();
     int from = checkpoint;
     long bytes = 0;
-    for (Entry entry = next; entry != null && entries.size() < mostEntries && bytes < MOST_BYTES; entry = next) {
+    for (Entry entry = next;
+        entry != null && entries.size() < mostEntries && bytes < MOST_BYTES;
+        entry = next) {
       entries.add(new EntryRecord(entry, batch.name(), batch.originId()));
       checkpoint = entry.source().ordinal() + 1;
       bytes += sizeOf(entry.attributes());
@@ -55,7 +57,10 @@ final class Slicer {
   private static long sizeOf(Attributes attributes) {
     long bytes = BYTES_PER_ENTRY;
     for (int i = 0; i < attributes.size(); i++) {
-      bytes += attributes.value(i).isEmpty() ? 4 : BYTES_PER_ATTRIBUTE + 2L * attributes.value(i).length();
+      bytes +=
+          attributes.value(i).isEmpty()
+              ? 4
+              : BYTES_PER_ATTRIBUTE + 2L * attributes.value(i).length();
     }
     return bytes;
   }

@@ -21,7 +21,11 @@ public record TakenFile(Path path, String token, String name) {
   /** A token that sorts in the order of taking. */
   static String newToken(long now) {
     return String.format(
-        Locale.ROOT, "%013d-%07x-%08x", now, TAKEN.getAndIncrement() & 0xFFFFFFF, ThreadLocalRandom.current().nextInt());
+        Locale.ROOT,
+        "%013d-%07x-%08x",
+        now,
+        TAKEN.getAndIncrement() & 0xFFFFFFF,
+        ThreadLocalRandom.current().nextInt());
   }
 
   /** The place for a file that is about to be taken. The token is ASCII, without an underscore. */
@@ -41,7 +45,9 @@ public record TakenFile(Path path, String token, String name) {
       return new TakenFile(path, parts[0], parts[0]);
     }
     TakenFile file = new TakenFile(path, parts[0], URLDecoder.decode(parts[1], UTF_8));
-    return parts[1].isEmpty() ? new TakenFile(path, parts[0], Files.readString(file.longName())) : file;
+    return parts[1].isEmpty()
+        ? new TakenFile(path, parts[0], Files.readString(file.longName()))
+        : file;
   }
 
   /** When it was taken, if its token says. */

@@ -47,7 +47,8 @@ public final class Callbacks {
   /** The entry that a token belongs to, if it is one of ours. */
   public OptionalLong entryOf(String token) {
     OptionalLong id = Ids.parseEntry(token.substring(0, Math.max(0, token.indexOf('.'))));
-    return id.isPresent() && MessageDigest.isEqual(token.getBytes(UTF_8), token(id.getAsLong()).getBytes(UTF_8))
+    return id.isPresent()
+            && MessageDigest.isEqual(token.getBytes(UTF_8), token(id.getAsLong()).getBytes(UTF_8))
         ? id
         : OptionalLong.empty();
   }
@@ -59,7 +60,10 @@ public final class Callbacks {
 
   /** Takes a worker's report that it has failed, which rejects the entry. */
   public boolean failed(long entryId, byte[] reason) {
-    return record(entryId, Verdict.REFUSED, reason.length == 0 ? "no reason given" : PlainText.excerpt(new String(reason, UTF_8), 300));
+    return record(
+        entryId,
+        Verdict.REFUSED,
+        reason.length == 0 ? "no reason given" : PlainText.excerpt(new String(reason, UTF_8), 300));
   }
 
   private boolean record(long entryId, Verdict verdict, @Nullable String text) {

@@ -1,6 +1,5 @@
 package invoiceaggregator.service;
 
-import java.util.Objects;
 import invoiceaggregator.ingest.Intake;
 import invoiceaggregator.ingest.Routing;
 import invoiceaggregator.model.EntryRecord;
@@ -15,6 +14,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 
 /** Sends entries that have their result, or were released, through the intake route in slices. */
 public final class ReadyEntries implements AutoCloseable {
@@ -72,8 +72,18 @@ public final class ReadyEntries implements AutoCloseable {
     routing.run();
     tx.entries().update(all);
     tx.calls().enqueue(all.stream().filter(record -> record.state() == State.WAITING).toList());
-    tx.calls().park(all.stream().filter(record -> record.state() == State.HELD).map(record -> record.id).toList());
-    tx.calls().remove(all.stream().filter(record -> record.state() != State.HELD && record.state() != State.WAITING).map(record -> record.id).toList());
+    tx.calls()
+        .park(
+            all.stream()
+                .filter(record -> record.state() == State.HELD)
+                .map(record -> record.id)
+                .toList());
+    tx.calls()
+        .remove(
+            all.stream()
+                .filter(record -> record.state() != State.HELD && record.state() != State.WAITING)
+                .map(record -> record.id)
+                .toList());
     routing.flushGroups(0);
     return all;
   }

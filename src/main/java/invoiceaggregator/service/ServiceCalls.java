@@ -33,7 +33,12 @@ public final class ServiceCalls implements Lane<EntryRecord> {
   private final Duration callbackTimeout;
   private final Runnable onAnswers;
 
-  public ServiceCalls(ProducerTemplate routes, Callbacks callbacks, String baseUrl, Duration callbackTimeout, Runnable onAnswers) {
+  public ServiceCalls(
+      ProducerTemplate routes,
+      Callbacks callbacks,
+      String baseUrl,
+      Duration callbackTimeout,
+      Runnable onAnswers) {
     this.route = new RouteCall(routes, ROUTE);
     this.callbacks = callbacks;
     this.baseUrl = baseUrl.replaceFirst("/+$", "");
@@ -76,7 +81,9 @@ public final class ServiceCalls implements Lane<EntryRecord> {
     }
     Object last = exchange.getMessage().getBody();
     byte[] body =
-        last instanceof Map<?, ?> fields ? Json.compact(fields).getBytes(UTF_8) : RouteCall.body(exchange, Callbacks.LARGEST_RESULT + 1);
+        last instanceof Map<?, ?> fields
+            ? Json.compact(fields).getBytes(UTF_8)
+            : RouteCall.body(exchange, Callbacks.LARGEST_RESULT + 1);
     boolean called = exchange.getMessage().getHeader(Exchange.HTTP_RESPONSE_CODE) != null;
     if (!called && Arrays.equals(body, request)) {
       return answer;
@@ -85,7 +92,8 @@ public final class ServiceCalls implements Lane<EntryRecord> {
       return new Answer(answer.status(), answer.text(), 0, Callbacks.resultOf(body));
     } catch (IOException e) {
       String start = PlainText.excerpt(new String(body, UTF_8), 100);
-      return new Answer(Answer.UNUSABLE, answer.text() + ", but " + e.getMessage() + ": " + start, 0, null);
+      return new Answer(
+          Answer.UNUSABLE, answer.text() + ", but " + e.getMessage() + ": " + start, 0, null);
     }
   }
 

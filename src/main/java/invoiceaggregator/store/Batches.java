@@ -49,7 +49,8 @@ public final class Batches {
   }
 
   /** Adds a batch that has no bytes yet: it is queued until {@link #begin}. */
-  public Batch add(Kind kind, String name, String token, @Nullable String inbox, long rereads, long receivedAt) {
+  public Batch add(
+      Kind kind, String name, String token, @Nullable String inbox, long rereads, long receivedAt) {
     return tx.first(
             "INSERT INTO batch (kind, name, token, stage, received_at, inbox, rereads)"
                 + " VALUES (?, ?, ?, 'QUEUED', ?, ?, ?) RETURNING "
@@ -57,7 +58,9 @@ public final class Batches {
             Batches::map,
             kind.name(),
             name,
-            token, receivedAt, inbox,
+            token,
+            receivedAt,
+            inbox,
             rereads)
         .orElseThrow();
   }
@@ -70,7 +73,8 @@ public final class Batches {
 
   /** Asks a running service to read a batch's file again. */
   public Batch queueAgain(Batch batch) {
-    return add(Kind.FILE, batch.name(), "again-" + UUID.randomUUID(), batch.inbox(), batch.id(), tx.now());
+    return add(
+        Kind.FILE, batch.name(), "again-" + UUID.randomUUID(), batch.inbox(), batch.id(), tx.now());
   }
 
   public List<Batch> queued() {
@@ -122,7 +126,10 @@ public final class Batches {
         tx.update(
             "UPDATE batch SET advanced_at = ?, next_ordinal = ?, expected = ?, last_entry_id = coalesce(nullif(?, 0), last_entry_id)"
                 + " WHERE id = ? AND owner = ? AND next_ordinal = ? AND withdrawn_at = 0",
-            tx.now(), to, expected, lastEntryId,
+            tx.now(),
+            to,
+            expected,
+            lastEntryId,
             batch.id(),
             batch.owner(),
             from);

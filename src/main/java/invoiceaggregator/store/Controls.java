@@ -1,10 +1,10 @@
 package invoiceaggregator.store;
 
-import java.util.Map;
-import java.util.HashMap;
 import java.security.SecureRandom;
 import java.util.Base64;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 
 /** What every node and command must agree on, whatever settings each was started with. */
@@ -52,7 +52,9 @@ public final class Controls {
     Map<String, Long> days = new HashMap<>();
     tx.each(
         "SELECT name, value FROM control WHERE name LIKE 'totals %'",
-        row -> days.put(row.getString(1).substring("totals ".length()), Long.valueOf(row.getString(2))));
+        row ->
+            days.put(
+                row.getString(1).substring("totals ".length()), Long.valueOf(row.getString(2))));
     return days;
   }
 

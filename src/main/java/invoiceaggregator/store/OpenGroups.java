@@ -114,8 +114,7 @@ public final class OpenGroups {
    */
   public int flush(long fedBy) {
     long now = tx.refreshNow();
-    Set<Long> advancing =
-        changed.isEmpty() ? Set.of() : new HashSet<>(tx.batches().advancing());
+    Set<Long> advancing = changed.isEmpty() ? Set.of() : new HashSet<>(tx.batches().advancing());
     List<Group> inserts = new ArrayList<>();
     List<Group> updates = new ArrayList<>();
     List<Group> emptied = new ArrayList<>();

@@ -56,7 +56,9 @@ public final class Queue {
                 + table
                 + " g"
                 + IN_STATE
-                + " AND next_try_at <= ? ORDER BY " + order + " LIMIT ? {skip}",
+                + " AND next_try_at <= ? ORDER BY "
+                + order
+                + " LIMIT ? {skip}",
             row -> new Claim(row.getLong(1), row.getInt(2), row.getInt(3)),
             lane,
             "pending",

@@ -58,14 +58,17 @@ public final class Sealing {
     return tx.list(
         OPEN
             + "AND g.last_entry_at <= ? AND g.fed_by NOT IN (SELECT k.value FROM {list})"
- + " AND (? = 0 OR coalesce((SELECT b.received_at FROM batch b WHERE b.id = g.fed_by), 0) > ?)"
+            + " AND (? = 0 OR coalesce((SELECT b.received_at FROM batch b WHERE b.id = g.fed_by), 0) > ?)"
             + " AND (g.last_entry_at <= ? OR NOT EXISTS (SELECT 1 FROM service_call c WHERE c.company = g.company"
             + " AND c.state IN ('pending', 'running', 'blocked', 'ready')"
             + " AND (c.state <> 'blocked' OR c.created_at > ?)))"
             + " ORDER BY g.last_entry_at LIMIT ? "
             + lock,
         Groups::map,
-        since, Tx.longs(tx.batches().advancing()), backlog, backlog,
+        since,
+        Tx.longs(tx.batches().advancing()),
+        backlog,
+        backlog,
         tx.now() - LONGEST_WAIT_FOR_CALLS,
         tx.now() - LONGEST_WAIT_FOR_CALLS,
         limit);

@@ -54,8 +54,11 @@ public final class Node implements AutoCloseable {
       // The file lock is the lease, so an idle service need not write.
       return Long.MAX_VALUE;
     }
-    List<String> lapsed = store.read(tx -> tx.nodes().lapsed()).stream().filter(node -> !node.equals(id())).toList();
-    lapsed.forEach(node -> LOG.warn("Node {} has not renewed its lease; its work is free to be taken over", node));
+    List<String> lapsed =
+        store.read(tx -> tx.nodes().lapsed()).stream().filter(node -> !node.equals(id())).toList();
+    lapsed.forEach(
+        node ->
+            LOG.warn("Node {} has not renewed its lease; its work is free to be taken over", node));
     evict(lapsed);
     return HEARTBEAT_MILLIS;
   }
@@ -73,7 +76,9 @@ public final class Node implements AutoCloseable {
   }
 
   private void remove(List<String> nodes) {
- store.change(tx -> { nodes.forEach(tx.nodes()::remove);
+    store.change(
+        tx -> {
+          nodes.forEach(tx.nodes()::remove);
           tx.nodes().freeOrphans();
         });
   }

@@ -42,7 +42,9 @@ public final class NodeLock implements Closeable {
     NodeLock lock = tryLock(database.resolveSibling(database.getFileName() + ".lock"));
     if (lock == null) {
       throw new IOException(
-          "Another service is already running on " + database + ". SQLite takes one at a time; use PostgreSQL for several.");
+          "Another service is already running on "
+              + database
+              + ". SQLite takes one at a time; use PostgreSQL for several.");
     }
     return lock;
   }

@@ -57,7 +57,8 @@ public final class Relay<T> implements AutoCloseable {
   private boolean strayLeases;
 
   /** At most {@code leaseAhead} rows are leased at a time, so that other nodes get their share. */
-  public Relay(Store store, String owner, Clock clock, Lane<T> lane, int concurrency, int leaseAhead) {
+  public Relay(
+      Store store, String owner, Clock clock, Lane<T> lane, int concurrency, int leaseAhead) {
     this.store = store;
     this.owner = owner;
     this.clock = clock;
@@ -95,7 +96,10 @@ public final class Relay<T> implements AutoCloseable {
     int room = closing || untilProbe > 0 ? 0 : (probing ? 1 : leaseAhead) - busy;
     long idle = busy > 0 ? RECORD_WITHIN_MILLIS : Loop.POLL_MILLIS;
     if (finals.isEmpty() && failures.isEmpty() && !strayLeases) {
-      long wait = room <= 0 ? untilProbe : store.read(tx -> lane.isPaused(tx) ? idle : lane.queue(tx).untilDue());
+      long wait =
+          room <= 0
+              ? untilProbe
+              : store.read(tx -> lane.isPaused(tx) ? idle : lane.queue(tx).untilDue());
       if (room <= 0 || wait > 0) {
         return wait > 0 ? Math.min(wait, idle) : idle;
       }
@@ -146,8 +150,12 @@ public final class Relay<T> implements AutoCloseable {
     }
     paused = lane.isPaused(tx);
     List<Claim> claims =
-        room <= 0 || paused ? List.of() : probing ? queue.claimProbe(owner) : queue.claim(owner, room);
-    return new Leased<>(claims, claims.isEmpty() ? Map.of() : lane.load(tx, claims.stream().map(Claim::id).toList()));
+        room <= 0 || paused
+            ? List.of()
+            : probing ? queue.claimProbe(owner) : queue.claim(owner, room);
+    return new Leased<>(
+        claims,
+        claims.isEmpty() ? Map.of() : lane.load(tx, claims.stream().map(Claim::id).toList()));
   }
 
   private void attempt(Claim claim, @Nullable T item, boolean probe) {
@@ -193,7 +201,11 @@ public final class Relay<T> implements AutoCloseable {
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     } catch (IOException | StoreException e) {
-      LoggerFactory.getLogger(Relay.class).warn("{}: the last attempts were not recorded and will repeat: {}", lane.title(), Faults.describe(e));
+      LoggerFactory.getLogger(Relay.class)
+          .warn(
+              "{}: the last attempts were not recorded and will repeat: {}",
+              lane.title(),
+              Faults.describe(e));
     }
     log.log();
   }

@@ -36,7 +36,8 @@ public final class RouteCall {
 
   /** Whether a name from users' data may be a header. Camel takes orders from its own. */
   public static boolean mayBeHeader(String name) {
-    return !name.regionMatches(true, 0, "Camel", 0, 5) && !name.regionMatches(true, 0, "org.apache.camel", 0, 16);
+    return !name.regionMatches(true, 0, "Camel", 0, 5)
+        && !name.regionMatches(true, 0, "org.apache.camel", 0, 16);
   }
 
   public Exchange send(Object json, Map<String, Object> facts, String idempotencyKey) {
@@ -54,7 +55,13 @@ public final class RouteCall {
   public boolean isStopped() {
     return routes.getCamelContext().getRoutes().stream()
         .filter(route -> route.getEndpoint().getEndpointUri().equals(uri.replace(":", "://")))
-        .noneMatch(route -> routes.getCamelContext().getRouteController().getRouteStatus(route.getId()).isStarted());
+        .noneMatch(
+            route ->
+                routes
+                    .getCamelContext()
+                    .getRouteController()
+                    .getRouteStatus(route.getId())
+                    .isStarted());
   }
 
   /** A failure that the route handled is a failure still: nothing says that it arrived. */
@@ -67,7 +74,10 @@ public final class RouteCall {
       HttpOperationFailedException refusal = Faults.find(fault, HttpOperationFailedException.class);
       return refusal == null
           ? Answer.fault(Faults.describe(fault))
-          : answer(refusal.getStatusCode(), refusal.getResponseBody(), refusal.getResponseHeaders().get("Retry-After"));
+          : answer(
+              refusal.getStatusCode(),
+              refusal.getResponseBody(),
+              refusal.getResponseHeaders().get("Retry-After"));
     }
     Message message = exchange.getMessage();
     Integer status = message.getHeader(Exchange.HTTP_RESPONSE_CODE, Integer.class);
@@ -87,7 +97,8 @@ public final class RouteCall {
 
   private static Answer answer(int status, @Nullable String body, @Nullable String retryAfter) {
     String text = body == null || body.isBlank() ? "" : ": " + PlainText.excerpt(body, EXCERPT);
-    return new Answer(status, "HTTP " + status + text, retryAfter == null ? 0 : millis(retryAfter.strip()), null);
+    return new Answer(
+        status, "HTTP " + status + text, retryAfter == null ? 0 : millis(retryAfter.strip()), null);
   }
 
   private static long millis(String retryAfter) {

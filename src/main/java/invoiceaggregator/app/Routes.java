@@ -1,0 +1,188 @@
+package invoiceaggregator.app;
+
+import invoiceaggregator.model.Faults;
+import invoiceaggregator.model.SettingException;
+import java.io.IOException;
+import java.nio.file.DirectoryStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Component;
+import org.apache.camel.FailedToCreateRouteException;
+import org.apache.camel.ManagementStatisticsLevel;
+import org.apache.camel.ProducerTemplate;
+import org.apache.camel.component.direct.DirectComponent;
+import org.apache.camel.component.http.HttpComponent;
+import org.apache.camel.component.properties.PropertiesComponent;
+import org.apache.camel.main.BaseMainSupport;
+import org.apache.camel.main.DefaultMainShutdownStrategy;
+import org.apache.camel.main.Main;
+import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.model.AggregateDefinition;
+import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.model.errorhandler.DefaultErrorHandlerDefinition;
+import org.apache.camel.processor.aggregate.AggregateProcessor;
+import org.apache.camel.spi.Registry;
+import org.apache.camel.spi.Resource;
+import org.apache.camel.spi.RoutesLoader;
+import org.apache.camel.support.LifecycleStrategySupport;
+import org.apache.camel.support.PluginHelper;
+import org.apache.camel.support.ResourceHelper;
+import org.jspecify.annotations.Nullable;
+
+/** Camel Main, with the shipped routes and the user's. */
+final class Routes implements AutoCloseable {
+  /** Camel's timeout cannot be off, so this stands for it. */
+  static final Duration NEVER = Duration.ofDays(36_500);
+
+  private final Main main = new Main();
+  private @Nullable AggregateDefinition aggregate;
+
+  /**
+   * Prepares Camel, without starting it.
+   *
+   * @param folder route files that replace shipped ones of the same name, or are added
+   * @param placeholders what routes may use beside the settings, and in place of them
+   * @param watched whether the console shows the routes
+   */
+  Routes(
+      Settings settings,
+      Plan plan,
+      @Nullable Path folder,
+      Map<String, String> placeholders,
+      boolean watched,
+      Consumer<Registry> beans)
+      throws IOException {
+    Map<String, byte[]> files = files(folder);
+    Properties properties = new Properties();
+    properties.putAll(settings.all());
+    placeholders.forEach((key, value) -> properties.put(SettingsSources.PREFIX + key, value));
+    main.setOverrideProperties(properties);
+    DefaultMainShutdownStrategy shutdown = new DefaultMainShutdownStrategy(main);
+    shutdown.disableHangupSupport();
+    main.setShutdownStrategy(shutdown);
+    main.configure()
+        .withName("invoice-aggregator")
+        .withRoutesCollectorEnabled(false)
+        .withStreamCachingEnabled(false)
+        .withJmxEnabled(watched)
+        .withJmxManagementStatisticsLevel(ManagementStatisticsLevel.Default)
+        .withShutdownTimeout(2)
+        .withShutdownLogInflightExchangesOnTimeout(false)
+        .withShutdownSuppressLoggingOnTimeout(true);
+    main.addMainListener(
+        new MainListenerSupport() {
+          @Override
+          public void afterConfigure(BaseMainSupport configured) {
+            CamelContext context = configured.getCamelContext();
+            beans.accept(context.getRegistry());
+            configure(context, plan);
+            files.forEach((name, yaml) -> load(context, name, yaml));
+            aggregate = IntakeRouteCheck.check(((ModelCamelContext) context).getRouteDefinitions());
+          }
+        });
+  }
+
+  private static Map<String, byte[]> files(@Nullable Path folder) throws IOException {
+    Map<String, byte[]> files = new TreeMap<>();
+    for (String name : Shipped.list("routes")) {
+      files.put(name, Shipped.read("routes/" + name));
+    }
+    if (folder != null) {
+      if (!Files.isDirectory(folder)) {
+        throw new SettingException("There is no routes folder " + folder);
+      }
+      try (DirectoryStream<Path> own = Files.newDirectoryStream(folder, "[!.]*.{yaml,yml}")) {
+        for (Path file : own) {
+          files.put(
+              file.getFileName().toString().replaceFirst("\\.yml$", ".yaml"),
+              Files.readAllBytes(file));
+        }
+      }
+    }
+    return files;
+  }
+
+  private static void configure(CamelContext context, Plan plan) {
+    // Camel would prefer the environment to --set.
+    ((PropertiesComponent) context.getPropertiesComponent())
+        .setEnvironmentVariableMode(PropertiesComponent.ENVIRONMENT_VARIABLES_MODE_FALLBACK);
+    // A failure is recorded and reported with its entry or delivery, without a stack trace.
+    DefaultErrorHandlerDefinition quiet = new DefaultErrorHandlerDefinition();
+    quiet.logExhausted(false);
+    context.getCamelContextExtension().setErrorHandlerFactory(quiet);
+    // A slice must not keep its transaction open while it waits for a stopped route.
+    context.getComponent("direct", DirectComponent.class).setBlock(false);
+    context.addLifecycleStrategy(
+        new LifecycleStrategySupport() {
+          @Override
+          public void onComponentAdd(String name, Component component) {
+            if (component instanceof HttpComponent http) {
+              HttpDefaults.apply(http, plan);
+            }
+          }
+        });
+  }
+
+  private static void load(CamelContext context, String name, byte[] yaml) {
+    try {
+      Resource resource = ResourceHelper.fromBytes(name, yaml);
+      RoutesLoader loader = PluginHelper.getRoutesLoader(context);
+      loader.preParseRoute(resource, false);
+      loader.loadRoutes(resource);
+    } catch (Exception e) {
+      throw new SettingException(
+          "The route file " + name + " cannot be loaded: " + Faults.describe(e));
+    }
+  }
+
+  void start() {
+    try {
+      main.start();
+    } catch (RuntimeException e) {
+      SettingException wrong = Faults.find(e, SettingException.class);
+      FailedToCreateRouteException route = Faults.find(e, FailedToCreateRouteException.class);
+      throw wrong != null
+          ? wrong
+          : new SettingException(
+              (route == null ? "The routes" : "Route " + route.getRouteId())
+                  + " cannot start: "
+                  + Faults.describe(e));
+    }
+  }
+
+  CamelContext context() {
+    return main.getCamelContext();
+  }
+
+  ProducerTemplate producer() {
+    return context().createProducerTemplate();
+  }
+
+  AggregateProcessor aggregator() {
+    return context()
+        .getProcessor(Objects.requireNonNull(aggregate).getId(), AggregateProcessor.class);
+  }
+
+  /** The rest of the address of each route that consumes from one with this prefix. */
+  List<String> consumers(String prefix) {
+    return context().getRoutes().stream()
+        .map(route -> IntakeRouteCheck.plain(route.getEndpoint().getEndpointUri()))
+        .filter(uri -> uri.startsWith(prefix))
+        .map(uri -> uri.substring(prefix.length()))
+        .sorted()
+        .toList();
+  }
+
+  @Override
+  public void close() {
+    main.stop();
+  }
+}

@@ -1,0 +1,258 @@
+package invoiceaggregator.app;
+
+import invoiceaggregator.completion.Sealer;
+import invoiceaggregator.delivery.FilePublisher;
+import invoiceaggregator.delivery.Sink;
+import invoiceaggregator.ingest.Arrivals;
+import invoiceaggregator.ingest.BatchReader;
+import invoiceaggregator.ingest.EntryIds;
+import invoiceaggregator.ingest.Folders;
+import invoiceaggregator.ingest.Inbox;
+import invoiceaggregator.ingest.Intake;
+import invoiceaggregator.input.Reading;
+import invoiceaggregator.model.CompletionRules;
+import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.model.SettingException;
+import invoiceaggregator.service.Callbacks;
+import invoiceaggregator.service.ReadyEntries;
+import invoiceaggregator.service.ServiceCalls;
+import invoiceaggregator.store.Store;
+import invoiceaggregator.store.StoreSettings;
+import invoiceaggregator.work.Node;
+import invoiceaggregator.work.NodeLock;
+import invoiceaggregator.work.Relay;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.camel.CamelContext;
+import org.apache.camel.Processor;
+import org.apache.camel.spi.Registry;
+import org.apache.commons.io.FileUtils;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running node: makes the parts, and starts them in order. */
+public final class Service implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Service.class);
+
+  private final Launch launch;
+  private final Settings settings;
+  private final Plan plan;
+  private final Parts parts;
+  private final Signal entriesStored = new Signal();
+  private final Signal answered = new Signal();
+  private final Signal groupsDue = new Signal();
+  private final Signal sealed = new Signal();
+  private final Node node;
+  private final Folders folders;
+  private final Routes routes;
+  final Store store;
+  final Intake intake;
+  final Inbox inbox;
+  final Sinks sinks;
+  final ReadyEntries readyEntries;
+  @Nullable Relay<EntryRecord> calls;
+
+  public static Service start(Launch launch) throws IOException {
+    Parts parts = new Parts();
+    try {
+      Service service = new Service(launch, parts);
+      service.startParts();
+      return service;
+    } catch (IOException | RuntimeException e) {
+      parts.close();
+      throw e;
+    }
+  }
+
+  private Service(Launch launch, Parts parts) throws IOException {
+    this.launch = launch;
+    this.settings = launch.settings();
+    this.plan = Plan.of(settings);
+    this.parts = parts;
+    StoreSettings database = Stores.store(settings);
+    Path file = Store.fileOf(database);
+    NodeLock lock =
+        parts.add(file == null ? NodeLock.oneOfMany(settings.data()) : NodeLock.sole(file));
+    folders = folders(lock);
+    Arrivals arrivals = new Arrivals(folders, plan.settle(), launch.clock());
+    store = parts.add(Store.open(database, launch.clock(), lock.id(), launch.commits()));
+    node = parts.add(new Node(store, lock));
+    intake = new Intake(store, plan.correlation(), entriesStored);
+    BatchReader reader =
+        parts.add(new BatchReader(store, intake, node.id(), folders, plan.sliceSize()));
+    inbox =
+        new Inbox(
+            store,
+            intake,
+            reader,
+            node,
+            new Inbox.Setup(folders, arrivals, plan.settle(), launch.clock(), settings::reading));
+    sinks = new Sinks(launch, plan, store, node.id());
+    readyEntries = new ReadyEntries(store, intake);
+    boolean watched = !launch.once() && settings.flag("console.enabled");
+    routes =
+        parts.add(new Routes(settings, plan, launch.routes(), placeholders(), watched, this::bind));
+  }
+
+  /** Makes this node's folders, and removes what its predecessor left half-written. */
+  private Folders folders(NodeLock lock) throws IOException {
+    Path spools = settings.data().resolve("spool");
+    if (!lock.predecessor().isEmpty()) {
+      FileUtils.deleteDirectory(spools.resolve(lock.predecessor()).toFile());
+    }
+    if (plan.outbox() != null) {
+      Files.createDirectories(plan.outbox());
+      FilePublisher.tidy(plan.outbox(), lock.predecessor());
+    }
+    Path spool = Files.createDirectories(spools.resolve(lock.id()));
+    parts.add(() -> FileUtils.deleteDirectory(spool.toFile()));
+    return new Folders(
+        settings.home(),
+        settings.path("inbox.directory"),
+        Files.createDirectories(settings.path("archive.directory")),
+        Files.createDirectories(settings.path("rejected.directory")),
+        spool);
+  }
+
+  private Map<String, String> placeholders() {
+    Map<String, String> placeholders = new HashMap<>();
+    placeholders.put("home", settings.home().toString());
+    placeholders.put("node", node.id());
+    placeholders.put("inbox.directory", folders.inbox().toString());
+    placeholders.put(
+        "inbox.poll",
+        Long.toString(
+            launch.once() ? 20 : Math.max(50, Math.min(500, plan.settle().toMillis() / 4))));
+    Duration timeout = Objects.requireNonNullElse(plan.completion().timeout(), Routes.NEVER);
+    placeholders.put("completion.timeout", Long.toString(timeout.toMillis()));
+    placeholders.put("service.enabled", Boolean.toString(plan.service().target() != null));
+    placeholders.put("service.timeout", Long.toString(plan.service().timeout().toMillis()));
+    sinks.describe(placeholders);
+    return placeholders;
+  }
+
+  private void bind(Registry registry) {
+    intake.bind(registry);
+    inbox.bind(registry);
+    sinks.bind(registry);
+    registry.bind("sealDueGroups", (Processor) timer -> groupsDue.run());
+    if (plan.service().target() != null) {
+      registry.bind("addressToService", plan.service().target());
+    }
+  }
+
+  private void startParts() throws IOException {
+    routes.start();
+    checkReadings();
+    List<String> sinkNames = routes.consumers(Sink.ROUTE_PREFIX);
+    if (sinkNames.isEmpty()) {
+      throw new SettingException(
+          "There is no sink: set invoices.delivery.file.directory or invoices.delivery.http.url");
+    }
+    // The timeout is the route's, which a user may have edited.
+    Duration timeout = Duration.ofMillis(routes.aggregator().getCompletionTimeout());
+    CompletionRules rules =
+        new CompletionRules(
+            timeout.equals(Routes.NEVER) ? null : timeout,
+            plan.completion().maxAge(),
+            plan.completion().schedule());
+    boolean hasService = routes.consumers(ServiceCalls.ROUTE).contains("");
+    intake.start(
+        new Intake.Wiring(
+            routes.producer(),
+            routes.aggregator(),
+            !launch.once() && rules.timeout() != null,
+            hasService));
+    store.change(tx -> tx.controls().serviceStarted(sinkNames, plan.groupSize()));
+    node.start();
+
+    sinks.start(sinkNames, routes, folders.spool(), parts, sealed);
+    if (plan.groupSize() > 0) {
+      entriesStored.wakes(sealed);
+    }
+    if (!launch.once()) {
+      Sealer sealer = parts.add(new Sealer(store, rules, sealed));
+      groupsDue.wakes(sealer::wake);
+      entriesStored.wakes(sealer::wake);
+      sealer.start();
+    }
+    parts.add(readyEntries).start();
+    answered.wakes(readyEntries::wake);
+    Callbacks callbacks = new Callbacks(store, answered);
+    String url = "http://127.0.0.1:8080";
+    if (hasService) {
+      startCalls(callbacks, url);
+    } else if (store.read(tx -> tx.calls().queue().hasWork())) {
+      LOG.warn(
+          "Entries are waiting for a service, but there is none: set invoices.service.url, or `dismiss` them");
+    }
+    parts.add(intake::close);
+    inbox.start();
+    if (routes.consumers("file:").isEmpty()) {
+      inbox.notPolled();
+    }
+    LOG.info(
+        "Started: inbox {}, store {}, sinks {}",
+        folders.inbox(),
+        Stores.store(settings),
+        String.join(", ", sinkNames));
+  }
+
+  private void checkReadings() {
+    for (Reading reading : settings.readings()) {
+      var unused = EntryIds.of(routes.context(), reading);
+      if (reading.route() != null && !routes.consumers(reading.route()).contains("")) {
+        throw new SettingException(
+            "input.route is " + reading.route() + ", but no route consumes from that");
+      }
+    }
+  }
+
+  private void startCalls(Callbacks callbacks, String url) {
+    int concurrency = plan.service().concurrency();
+    ServiceCalls lane =
+        new ServiceCalls(routes.producer(), callbacks, url, plan.callbackTimeout(), answered);
+    calls =
+        parts.add(
+            new Relay<>(store, node.id(), launch.clock(), lane, concurrency, 16 * concurrency));
+    entriesStored.wakes(calls::wake);
+    calls.start();
+  }
+
+  Duration settle() {
+    return plan.settle();
+  }
+
+  /** Whether the sources have nothing more to give for now. */
+  boolean isDrained() {
+    return inbox.isDrained();
+  }
+
+  public Store store() {
+    return store;
+  }
+
+  public CamelContext camel() {
+    return routes.context();
+  }
+
+  /** Has every part look for work now, and not at its next poll. */
+  public void wake() {
+    node.wake();
+    entriesStored.run();
+    answered.run();
+    sealed.run();
+  }
+
+  @Override
+  public void close() {
+    parts.close();
+  }
+}

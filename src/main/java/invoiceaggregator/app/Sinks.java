@@ -1,0 +1,102 @@
+package invoiceaggregator.app;
+
+import invoiceaggregator.delivery.FilePublisher;
+import invoiceaggregator.delivery.Sink;
+import invoiceaggregator.delivery.TotalsFiles;
+import invoiceaggregator.delivery.WebhookSigner;
+import invoiceaggregator.model.Group;
+import invoiceaggregator.store.Store;
+import invoiceaggregator.work.Loop;
+import invoiceaggregator.work.Relay;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import org.apache.camel.spi.Registry;
+import org.jspecify.annotations.Nullable;
+
+/** Wires a relay to each delivery route. */
+final class Sinks {
+  // A file takes a fraction of a millisecond, so many are leased and recorded together.
+  private static final int FILE_WRITERS = 4;
+  private static final int FILES_AHEAD = 1024;
+  private static final long CATCH_UP_MILLIS = 5000;
+
+  private final Launch launch;
+  private final Plan plan;
+  private final Store store;
+  private final String nodeId;
+  private final FilePublisher files;
+  private final WebhookSigner signer;
+  private final List<Relay<Group>> relays = new ArrayList<>();
+  private @Nullable TotalsFiles totals;
+
+  Sinks(Launch launch, Plan plan, Store store, String nodeId) {
+    this.launch = launch;
+    this.plan = plan;
+    this.store = store;
+    this.nodeId = nodeId;
+    this.files = new FilePublisher(nodeId);
+    this.signer = new WebhookSigner(launch.settings().text("delivery.http.secret"), launch.clock());
+  }
+
+  void describe(Map<String, String> placeholders) {
+    placeholders.put("delivery.file.enabled", Boolean.toString(plan.outbox() != null));
+    placeholders.put("delivery.file.directory", String.valueOf(plan.outbox()));
+    placeholders.put("delivery.http.enabled", Boolean.toString(plan.receiver().target() != null));
+    placeholders.put("delivery.http.timeout", Long.toString(plan.receiver().timeout().toMillis()));
+  }
+
+  void bind(Registry registry) {
+    registry.bind("publishFile", files);
+    registry.bind("signRequest", signer);
+    if (plan.receiver().target() != null) {
+      registry.bind("addressToReceiver", plan.receiver().target());
+    }
+  }
+
+  void start(List<String> names, Routes routes, Path spool, Parts parts, Signal sealed) {
+    if (plan.outbox() != null) {
+      totals = parts.add(new TotalsFiles(store, plan.outbox(), nodeId, launch.clock()));
+      if (!launch.once()) {
+        totals.start();
+      }
+    }
+    for (String name : names) {
+      int concurrency = name.equals("file") ? FILE_WRITERS : plan.receiver().concurrency();
+      Sink sink = new Sink(name, store, routes.producer(), spool, files);
+      Relay<Group> relay =
+          parts.add(
+              new Relay<>(
+                  store,
+                  nodeId,
+                  launch.clock(),
+                  sink,
+                  concurrency,
+                  name.equals("file") ? FILES_AHEAD : 16 * concurrency));
+      relays.add(relay);
+      sealed.wakes(relay::wake);
+      relay.start();
+    }
+    parts.add(() -> relays.forEach(Relay::beginClosing));
+    if (store.isShared()) {
+      parts.add(new Loop("Ordering deliveries", () -> catchUp(names))).start();
+    }
+  }
+
+  private long catchUp(List<String> names) {
+    store.change(tx -> names.forEach(tx.deliveries()::catchUp));
+    return CATCH_UP_MILLIS;
+  }
+
+  List<Relay<Group>> relays() {
+    return relays;
+  }
+
+  void writeTotals() throws IOException {
+    if (totals != null) {
+      totals.update();
+    }
+  }
+}
