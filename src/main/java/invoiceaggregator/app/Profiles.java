@@ -22,12 +22,7 @@ final class Profiles {
       base.put("input.aliases", settings.path("company.aliases").toString());
     }
     general = reading(settings, "", base);
-    List<String> names =
-        settings.below("profiles.").keySet().stream()
-            .map(key -> key.substring(0, key.indexOf('.')))
-            .distinct()
-            .toList();
-    for (String name : names) {
+    for (String name : settings.namesBelow("profiles.")) {
       String prefix = "profiles." + name + ".";
       try {
         Pattern match = glob(settings.required(prefix + "match"));

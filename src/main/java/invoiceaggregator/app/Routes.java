@@ -81,7 +81,7 @@ final class Routes implements AutoCloseable {
         new MainListenerSupport() {
           @Override
           public void afterConfigure(BaseMainSupport configured) {
-            CamelContext context = configured.getCamelContext();
+            CamelContext context = context();
             beans.accept(context.getRegistry());
             configure(context, plan);
             files.forEach((name, yaml) -> load(context, name, yaml));
@@ -159,7 +159,7 @@ final class Routes implements AutoCloseable {
   }
 
   CamelContext context() {
-    return main.getCamelContext();
+    return Objects.requireNonNull(main.getCamelContext());
   }
 
   ProducerTemplate producer() {
@@ -167,8 +167,8 @@ final class Routes implements AutoCloseable {
   }
 
   AggregateProcessor aggregator() {
-    return context()
-        .getProcessor(Objects.requireNonNull(aggregate).getId(), AggregateProcessor.class);
+    String id = Objects.requireNonNull(aggregate).getId();
+ return Objects.requireNonNull(context().getProcessor(id, AggregateProcessor.class));
   }
 
   /** The rest of the address of each route that consumes from one with this prefix. */

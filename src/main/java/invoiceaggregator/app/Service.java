@@ -52,6 +52,7 @@ public final class Service implements AutoCloseable {
   private final Node node;
   private final Folders folders;
   private final Routes routes;
+ private final Web web;
   final Store store;
   final Intake intake;
   final Inbox inbox;
@@ -96,9 +97,9 @@ public final class Service implements AutoCloseable {
             new Inbox.Setup(folders, arrivals, plan.settle(), launch.clock(), settings::reading));
     sinks = new Sinks(launch, plan, store, node.id());
     readyEntries = new ReadyEntries(store, intake);
-    boolean watched = !launch.once() && settings.flag("console.enabled");
+    web = parts.add(new Web(launch));
     routes =
-        parts.add(new Routes(settings, plan, launch.routes(), placeholders(), watched, this::bind));
+        parts.add(new Routes(settings, plan, launch.routes(), placeholders(), web.hasConsole(), this::bind));
   }
 
   /** Makes this node's folders, and removes what its predecessor left half-written. */
@@ -186,9 +187,9 @@ public final class Service implements AutoCloseable {
     parts.add(readyEntries).start();
     answered.wakes(readyEntries::wake);
     Callbacks callbacks = new Callbacks(store, answered);
-    String url = "http://127.0.0.1:8080";
+    web.start(this, callbacks, hasService);
     if (hasService) {
-      startCalls(callbacks, url);
+      startCalls(callbacks, web.url());
     } else if (store.read(tx -> tx.calls().queue().hasWork())) {
       LOG.warn(
           "Entries are waiting for a service, but there is none: set invoices.service.url, or `dismiss` them");
@@ -239,7 +240,12 @@ public final class Service implements AutoCloseable {
     return store;
   }
 
-  public CamelContext camel() {
+  /** The address of the HTTP server. */
+ public String url() {
+ return web.url();
+ }
+
+ public CamelContext camel() {
     return routes.context();
   }
 

@@ -1,5 +1,6 @@
 package invoiceaggregator.cli;
 
+import java.util.Objects;
 import invoiceaggregator.app.Settings;
 import invoiceaggregator.app.Shipped;
 import java.io.IOException;
@@ -27,7 +28,7 @@ final class InitCommand extends HomeCommand {
     if (Files.exists(file)) {
       out().println("kept  " + file);
     } else {
-      Files.createDirectories(file.getParent());
+      Files.createDirectories(Objects.requireNonNull(file.getParent()));
       Files.write(file, Shipped.read(name));
       out().println("wrote " + file);
     }

@@ -1,5 +1,6 @@
 package invoiceaggregator.delivery;
 
+import java.util.Objects;
 import invoiceaggregator.work.NewFile;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -38,7 +39,7 @@ public final class FilePublisher implements Processor {
     } else {
       NewFile.sync(file);
     }
-    unsynced.add(file.getParent());
+    unsynced.add(Objects.requireNonNull(file.getParent()));
   }
 
   /** Makes the new names durable, once for many files. */

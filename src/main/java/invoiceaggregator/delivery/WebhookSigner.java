@@ -21,7 +21,8 @@ import org.jspecify.annotations.Nullable;
 /** Adds the Standard Webhooks headers, signing the body as it is at this step. */
 public final class WebhookSigner implements Processor {
   private static final String PREFIX = "whsec_";
-  private static final String HMAC = "HmacSHA256";
+  private static final int PART = 1 << 16;
+ private static final String HMAC = "HmacSHA256";
 
   private final @Nullable SecretKeySpec key;
   private final Clock clock;
@@ -57,7 +58,7 @@ public final class WebhookSigner implements Processor {
     mac.update((id + "." + timestamp + ".").getBytes(UTF_8));
     if (message.getBody() instanceof File large) {
       try (InputStream in = Files.newInputStream(large.toPath())) {
-        for (byte[] part; (part = in.readNBytes(1 << 16)).length > 0; ) {
+        for (byte[] part = in.readNBytes(PART); part.length > 0; part = in.readNBytes(PART)) {
           mac.update(part);
         }
       }

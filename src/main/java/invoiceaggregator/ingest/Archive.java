@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.model.Batch;
@@ -51,8 +52,8 @@ public final class Archive {
     String name = FileNames.of(file);
     return List.of(
         file,
-        FileNames.in(file.getParent(), name + RECEIPT),
-        FileNames.in(file.getParent(), name + REASON),
+        FileNames.beside(file, name + RECEIPT),
+        FileNames.beside(file, name + REASON),
         FileNames.in(folders.rejected(), name + BAD_ROWS));
   }
 
@@ -103,7 +104,7 @@ public final class Archive {
         return;
       } catch (AtomicMoveNotSupportedException e) {
         writeOnce(target, batch, out -> Files.copy(source, out));
-        NewFile.sync(target.getParent());
+        NewFile.sync(Objects.requireNonNull(target.getParent()));
       }
     }
     long differsAt = Files.mismatch(source, target);

@@ -17,12 +17,11 @@ public final class Digests {
     MessageDigest digest = sha256();
     byte[] buffer = new byte[(int) Math.min(length + 1, 1 << 16)];
     try (InputStream in = Files.newInputStream(file)) {
-      long left = length;
-      for (int read;
-          left > 0 && (read = in.read(buffer, 0, (int) Math.min(left, buffer.length))) > 0;
-          left -= read) {
-        digest.update(buffer, 0, read);
-      }
+      for (long left = length; left > 0; ) {
+ int read = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length));
+ digest.update(buffer, 0, read);
+ left = read == 0 ? 0 : left - read;
+ }
     }
     return HexFormat.of().formatHex(digest.digest());
   }

@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
@@ -25,7 +26,11 @@ public final class FileNames {
     return Path.of(URI.create(base + (base.endsWith("/") ? "" : "/") + encode(plain)));
   }
 
-  static String encode(String name) {
+  static Path beside(Path file, String name) {
+ return in(Objects.requireNonNull(file.getParent()), name);
+ }
+
+ static String encode(String name) {
     return URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A");
   }
 

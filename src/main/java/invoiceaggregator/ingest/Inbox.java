@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import java.util.Objects;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.store.Controls.Pause;
@@ -131,11 +132,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
     }
     try {
       List<Batch> queued =
-          store.read(
-              tx ->
-                  (paused = tx.controls().isPaused(Pause.INTAKE))
-                      ? List.of()
-                      : tx.batches().queued());
+ store.read(tx -> { paused = tx.controls().isPaused(Pause.INTAKE); return tx.batches().queued(); });
       if (paused) {
         notPolled();
         return false;
@@ -189,10 +186,8 @@ public final class Inbox implements PollingConsumerPollStrategy {
   }
 
   private static Path pathOf(Exchange exchange) {
-    return Path.of(
-        exchange
-            .getProperty(FileComponent.FILE_EXCHANGE_FILE, GenericFile.class)
-            .getAbsoluteFilePath());
+    GenericFile<?> file = exchange.getProperty(FileComponent.FILE_EXCHANGE_FILE, GenericFile.class);
+ return Path.of(Objects.requireNonNull(file).getAbsoluteFilePath());
   }
 
   private void readInOrder(Path path) {

@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.input.BadBatchException;
@@ -83,11 +84,11 @@ public final class OwnFormat {
     Map<String, String> fields = new TreeMap<>();
     for (String name : exchange.getMessage().getHeaders().keySet()) {
       if (RouteCall.mayBeHeader(name)) {
-        fields.put(name, exchange.getMessage().getHeader(name, "", String.class).strip());
+        fields.put(name, Objects.toString(exchange.getMessage().getHeader(name, String.class), "").strip());
       }
     }
-    format.write(
-        exchange.getProperty(Exchange.SPLIT_INDEX, 0, Integer.class) + 1, Json.compact(fields));
+    Integer index = exchange.getProperty(Exchange.SPLIT_INDEX, Integer.class);
+ format.write(index == null ? 1 : index + 1, Json.compact(fields));
   }
 
   private synchronized void write(int wanted, String entry) throws IOException {

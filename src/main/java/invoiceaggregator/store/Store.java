@@ -1,5 +1,6 @@
 package invoiceaggregator.store;
 
+import java.util.Objects;
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
 import invoiceaggregator.model.SettingException;
@@ -125,7 +126,7 @@ public final class Store implements AutoCloseable {
     }
     synchronized (CREATING_FILE) {
       try {
-        Files.createDirectories(file.getParent());
+        Files.createDirectories(Objects.requireNonNull(file.getParent()));
         try (FileChannel guard =
                 FileChannel.open(
                     file.resolveSibling(file.getFileName() + ".migration.lock"),

@@ -1,5 +1,6 @@
 package invoiceaggregator.work;
 
+import java.util.Objects;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -20,7 +21,7 @@ public final class NewFile {
 
   /** Writes to a hidden name that only this writer uses, then renames. */
   public static void write(Path target, String writer, Content content) throws IOException {
-    Files.createDirectories(target.getParent());
+    Files.createDirectories(Objects.requireNonNull(target.getParent()));
     Path temporary = target.resolveSibling("." + writer + ".tmp");
     try {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary))) {

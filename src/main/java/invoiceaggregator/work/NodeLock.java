@@ -1,5 +1,6 @@
 package invoiceaggregator.work;
 
+import java.util.Objects;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.file.StandardOpenOption.CREATE;
 import static java.nio.file.StandardOpenOption.READ;
@@ -60,7 +61,7 @@ public final class NodeLock implements Closeable {
   }
 
   private static @Nullable NodeLock tryLock(Path file) throws IOException {
-    Files.createDirectories(file.getParent());
+    Files.createDirectories(Objects.requireNonNull(file.getParent()));
     FileChannel channel = null;
     if (!HELD.add(file)) {
       return null;

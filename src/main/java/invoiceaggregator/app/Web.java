@@ -1,0 +1,102 @@
+package invoiceaggregator.app;
+
+import invoiceaggregator.console.Access;
+import invoiceaggregator.console.CallbackServlet;
+import invoiceaggregator.console.ConsolePassword;
+import invoiceaggregator.console.ConsoleSettings;
+import invoiceaggregator.console.ConsoleSettings.Tls;
+import invoiceaggregator.console.ConsoleSettings.User;
+import invoiceaggregator.console.WebServer;
+import invoiceaggregator.service.Callbacks;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Wires the one HTTP server. It runs only if something needs it. */
+final class Web implements AutoCloseable {
+  private static final Logger LOG = LoggerFactory.getLogger(Web.class);
+
+  private final Launch launch;
+  private final Settings settings;
+  private final boolean console;
+  private @Nullable WebServer server;
+
+  Web(Launch launch) {
+    this.launch = launch;
+    this.settings = launch.settings();
+    this.console = settings.flag("console.enabled") && !launch.once();
+  }
+
+  boolean hasConsole() {
+    return console;
+  }
+
+  void start(Service service, Callbacks callbacks, boolean hasService) {
+    if (!console && (launch.once() || !hasService)) {
+      return;
+    }
+    WebServer web = server();
+    web.mount(Callbacks.PATH + "*", Access.OPEN, new CallbackServlet(callbacks));
+    web.start();
+    if (console) {
+      LOG.info(
+          "Console: {}/hawtio/ as {}{}",
+          web.url(),
+          settings.required("console.user"),
+          settings.text("console.password") == null ? ", with the password in " + passwordFile() : "");
+    }
+  }
+
+  /** After {@code run --once}, call-backs to this address are taken by the next {@code run}. */
+  String url() {
+    return server().url();
+  }
+
+  private synchronized WebServer server() {
+    if (server == null) {
+      Tls tls =
+          settings.isOn("console.tls.keystore")
+              ? new Tls(settings.path("console.tls.keystore"), Objects.toString(settings.text("console.tls.password"), ""))
+              : null;
+      server =
+          new WebServer(
+              new ConsoleSettings(
+                  console,
+                  settings.required("console.host"),
+                  settings.number("console.port", 0, 65_535),
+                  settings.text("console.public-url"),
+                  users(),
+                  tls));
+    }
+    return server;
+  }
+
+  private List<User> users() {
+    List<User> users = new ArrayList<>();
+    if (console) {
+      String password = settings.text("console.password");
+      users.add(
+          new User(settings.required("console.user"), password != null ? password : ConsolePassword.readOrCreate(passwordFile()), false));
+      for (String name : settings.namesBelow("console.users.")) {
+        String prefix = "console.users." + name;
+        users.add(new User(name, settings.required(prefix + ".password"), settings.flag(prefix + ".read-only")));
+      }
+    }
+    return users;
+  }
+
+  private Path passwordFile() {
+    return settings.data().resolve("console-password");
+  }
+
+  @Override
+  public synchronized void close() {
+    if (server != null) {
+      server.close();
+    }
+  }
+}
