@@ -10,7 +10,8 @@
         pollStrategy: "#takeSettledFiles"
         initialDelay: 0
         delay: "{{invoices.inbox.poll}}"
-        preSort: "true"
+        includeHiddenDirs: true
+        preSort: name
         noop: true
         idempotent: false
       steps:
@@ -26,7 +27,8 @@
         directoryName: "{{invoices.inbox.directory}}/.taken"
         pollStrategy: "#whileALargeFileIsRead"
         delay: 500
-        preSort: "true"
+        includeHiddenDirs: true
+        preSort: name
         noop: true
         idempotent: false
       steps:

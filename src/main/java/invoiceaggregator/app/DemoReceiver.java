@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.sun.net.httpserver.HttpServer;
 import invoiceaggregator.model.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;
@@ -16,12 +17,13 @@ public final class DemoReceiver implements AutoCloseable {
   private final Map<String, Map<String, String>> aggregates = new ConcurrentHashMap<>();
 
   public DemoReceiver() throws IOException {
-    server = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+    server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
           try (exchange) {
-            Map<String, String> fields = Json.fields(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
+            Map<String, String> fields =
+                Json.fields(new String(exchange.getRequestBody().readAllBytes(), UTF_8));
             aggregates.put(fields.getOrDefault("aggregateId", ""), fields);
             exchange.sendResponseHeaders(204, -1);
           }
@@ -30,7 +32,7 @@ public final class DemoReceiver implements AutoCloseable {
   }
 
   public String url() {
-    return "http://127.0.0.1:" + server.getAddress().getPort() + "/aggregates";
+    return "http://localhost:" + server.getAddress().getPort() + "/aggregates";
   }
 
   /** Each aggregate's fields, by dotted path. */

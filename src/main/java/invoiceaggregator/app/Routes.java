@@ -168,7 +168,7 @@ final class Routes implements AutoCloseable {
 
   AggregateProcessor aggregator() {
     String id = Objects.requireNonNull(aggregate).getId();
- return Objects.requireNonNull(context().getProcessor(id, AggregateProcessor.class));
+    return Objects.requireNonNull(context().getProcessor(id, AggregateProcessor.class));
   }
 
   /** The rest of the address of each route that consumes from one with this prefix. */

@@ -55,7 +55,7 @@ public final class RunOnce {
         : service.intake.neededAPerson() ? Outcome.NEEDS_A_PERSON : Outcome.DONE;
   }
 
-  private boolean read() throws InterruptedException {
+  private boolean read() throws IOException, InterruptedException {
     Duration patience = PATIENCE.plus(service.settle().multipliedBy(5));
     // The first pass over a huge file stores nothing for a long while, and is progress all the
     // same.

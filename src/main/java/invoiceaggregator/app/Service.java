@@ -52,7 +52,7 @@ public final class Service implements AutoCloseable {
   private final Node node;
   private final Folders folders;
   private final Routes routes;
- private final Web web;
+  private final Web web;
   final Store store;
   final Intake intake;
   final Inbox inbox;
@@ -99,7 +99,9 @@ public final class Service implements AutoCloseable {
     readyEntries = new ReadyEntries(store, intake);
     web = parts.add(new Web(launch));
     routes =
-        parts.add(new Routes(settings, plan, launch.routes(), placeholders(), web.hasConsole(), this::bind));
+        parts.add(
+            new Routes(
+                settings, plan, launch.routes(), placeholders(), web.hasConsole(), this::bind));
   }
 
   /** Makes this node's folders, and removes what its predecessor left half-written. */
@@ -241,11 +243,11 @@ public final class Service implements AutoCloseable {
   }
 
   /** The address of the HTTP server. */
- public String url() {
- return web.url();
- }
+  public String url() {
+    return web.url();
+  }
 
- public CamelContext camel() {
+  public CamelContext camel() {
     return routes.context();
   }
 

@@ -103,7 +103,10 @@ public final class Settings {
 
   /** The names that stand for NAME in the keys below a prefix, sorted. */
   public List<String> namesBelow(String prefix) {
-    return below(prefix).keySet().stream().map(key -> key.substring(0, key.indexOf('.'))).distinct().toList();
+    return below(prefix).keySet().stream()
+        .map(key -> key.substring(0, key.indexOf('.')))
+        .distinct()
+        .toList();
   }
 
   public Path path(String key) {

@@ -47,7 +47,9 @@ final class Web implements AutoCloseable {
           "Console: {}/hawtio/ as {}{}",
           web.url(),
           settings.required("console.user"),
-          settings.text("console.password") == null ? ", with the password in " + passwordFile() : "");
+          settings.text("console.password") == null
+              ? ", with the password in " + passwordFile()
+              : "");
     }
   }
 
@@ -60,7 +62,9 @@ final class Web implements AutoCloseable {
     if (server == null) {
       Tls tls =
           settings.isOn("console.tls.keystore")
-              ? new Tls(settings.path("console.tls.keystore"), Objects.toString(settings.text("console.tls.password"), ""))
+              ? new Tls(
+                  settings.path("console.tls.keystore"),
+                  Objects.toString(settings.text("console.tls.password"), ""))
               : null;
       server =
           new WebServer(
@@ -80,10 +84,17 @@ final class Web implements AutoCloseable {
     if (console) {
       String password = settings.text("console.password");
       users.add(
-          new User(settings.required("console.user"), password != null ? password : ConsolePassword.readOrCreate(passwordFile()), false));
+          new User(
+              settings.required("console.user"),
+              password != null ? password : ConsolePassword.readOrCreate(passwordFile()),
+              false));
       for (String name : settings.namesBelow("console.users.")) {
         String prefix = "console.users." + name;
-        users.add(new User(name, settings.required(prefix + ".password"), settings.flag(prefix + ".read-only")));
+        users.add(
+            new User(
+                name,
+                settings.required(prefix + ".password"),
+                settings.flag(prefix + ".read-only")));
       }
     }
     return users;

@@ -27,7 +27,16 @@ import picocli.CommandLine.Command;
       "Exit status: 0 fine, 1 failed, 2 wrong call or setting, 3 something was rejected or held."
     })
 public final class Cli {
-  private static final List<Class<?>> COMMANDS = List.of(RunCommand.class, DemoCommand.class, InitCommand.class, CheckCommand.class, StatusCommand.class, FlushCommand.class, PauseCommand.class, ResumeCommand.class);
+  private static final List<Class<?>> COMMANDS =
+      List.of(
+          RunCommand.class,
+          DemoCommand.class,
+          InitCommand.class,
+          CheckCommand.class,
+          StatusCommand.class,
+          FlushCommand.class,
+          PauseCommand.class,
+          ResumeCommand.class);
 
   private Cli() {}
 

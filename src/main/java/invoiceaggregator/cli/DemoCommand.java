@@ -19,7 +19,10 @@ import java.util.stream.Collectors;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "demo", description = "Runs the samples through the real routes, in a home of its own, and prints the totals.")
+@Command(
+    name = "demo",
+    description =
+        "Runs the samples through the real routes, in a home of its own, and prints the totals.")
 final class DemoCommand extends HomeCommand {
   @Option(names = "--stay", description = "Leaves the service and its console up.")
   boolean stay;
@@ -39,7 +42,13 @@ final class DemoCommand extends HomeCommand {
         StatusCommand.print(Status.of(service.store()), out());
         out().println("\nThe files are in " + settings.path("delivery.file.directory"));
         if (stay) {
-          out().println("The console is at " + service.url() + "/hawtio/. Drop files into " + inbox + "; Ctrl-C stops.");
+          out()
+              .println(
+                  "The console is at "
+                      + service.url()
+                      + "/hawtio/. Drop files into "
+                      + inbox
+                      + "; Ctrl-C stops.");
           out().flush();
         }
         return stay ? termination.await() : status;
@@ -47,10 +56,17 @@ final class DemoCommand extends HomeCommand {
     }
   }
 
-  /** Samples must never reach a real store or receiver, so a home in use and the environment are left alone. */
+  /**
+   * Samples must never reach a real store or receiver, so a home in use and the environment are
+   * left alone.
+   */
   private Settings demoSettings(DemoReceiver receiver) throws IOException {
-    Path folder = home == null ? Files.createTempDirectory("invoice-demo") : Files.createDirectories(home);
-    if (Files.exists(folder.resolve("data")) || Files.exists(folder.resolve("config")) || Files.exists(folder.resolve("inbox")) || Files.exists(folder.resolve("routes"))) {
+    Path folder =
+        home == null ? Files.createTempDirectory("invoice-demo") : Files.createDirectories(home);
+    if (Files.exists(folder.resolve("data"))
+        || Files.exists(folder.resolve("config"))
+        || Files.exists(folder.resolve("inbox"))
+        || Files.exists(folder.resolve("routes"))) {
       folder = Files.createTempDirectory(folder, "demo");
     }
     Map<String, String> values = new HashMap<>();
@@ -67,14 +83,19 @@ final class DemoCommand extends HomeCommand {
         .sorted(Comparator.comparing(fields -> fields.getOrDefault("companyId", "")))
         .forEach(
             fields ->
-                out().printf(
-                    "  %-32s %3s entries  %s%n",
-                    PlainText.of(fields.getOrDefault("companyId", "")),
-                    fields.get("entryCount"),
-                    fields.entrySet().stream()
-                        .filter(field -> field.getKey().startsWith("totals."))
-                        .map(total -> total.getKey().substring("totals.".length()) + " " + total.getValue())
-                        .collect(Collectors.joining(", "))));
+                out()
+                    .printf(
+                        "  %-32s %3s entries  %s%n",
+                        PlainText.of(fields.getOrDefault("companyId", "")),
+                        fields.get("entryCount"),
+                        fields.entrySet().stream()
+                            .filter(field -> field.getKey().startsWith("totals."))
+                            .map(
+                                total ->
+                                    total.getKey().substring("totals.".length())
+                                        + " "
+                                        + total.getValue())
+                            .collect(Collectors.joining(", "))));
     out().println();
   }
 }

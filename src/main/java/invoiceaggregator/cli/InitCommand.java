@@ -1,11 +1,11 @@
 package invoiceaggregator.cli;
 
-import java.util.Objects;
 import invoiceaggregator.app.Settings;
 import invoiceaggregator.app.Shipped;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.Objects;
 import picocli.CommandLine.Command;
 
 @Command(

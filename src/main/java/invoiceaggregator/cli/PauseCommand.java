@@ -14,7 +14,8 @@ final class PauseCommand extends HomeCommand {
   @Override
   public Integer call() {
     try (Store store = Stores.open(settings())) {
-      store.change(tx -> tx.controls().setPaused(deliveries ? Pause.DELIVERIES : Pause.INTAKE, true));
+      store.change(
+          tx -> tx.controls().setPaused(deliveries ? Pause.DELIVERIES : Pause.INTAKE, true));
     }
     out().println(deliveries ? "Deliveries are paused." : "Intake is paused.");
     return Exit.FINE;

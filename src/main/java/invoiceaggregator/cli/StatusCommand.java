@@ -35,9 +35,13 @@ final class StatusCommand extends HomeCommand {
       out.println("  %-10s %11d  %s".formatted(state, totals.count(), totals).stripTrailing());
     }
     out.printf("%-12s %11d%n", "open groups", status.openGroups());
-    status.deliveries().forEach(
-        (sink, counts) ->
-            out.printf("to %-9s %11d delivered, %d pending, %d blocked%n", sink, counts.delivered(), counts.pending(), counts.blocked()));
+    status
+        .deliveries()
+        .forEach(
+            (sink, counts) ->
+                out.printf(
+                    "to %-9s %11d delivered, %d pending, %d blocked%n",
+                    sink, counts.delivered(), counts.pending(), counts.blocked()));
     if (status.blockedCalls() > 0) {
       out.println(status.blockedCalls() + " service calls are blocked until `retry`.");
     }

@@ -20,13 +20,13 @@ public final class Flush {
    */
   public static long all(
       Store store, @Nullable String companyId, BiConsumer<Tx, List<Group>> sealed) {
-    long began = store.read(Tx::now);
+    long newest = store.read(tx -> new Sealing(tx).newestOpening());
     long count = 0;
     while (true) {
       int step =
           store.write(
               tx -> {
-                List<Group> groups = new Sealing(tx).flush(companyId, began);
+                List<Group> groups = new Sealing(tx).flush(companyId, newest);
                 sealed.accept(tx, groups);
                 return groups.size();
               });

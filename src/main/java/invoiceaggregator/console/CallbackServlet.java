@@ -25,10 +25,12 @@ public final class CallbackServlet extends HttpServlet {
   }
 
   @Override
-  protected void doPost(HttpServletRequest request, HttpServletResponse response) throws IOException {
+  protected void doPost(HttpServletRequest request, HttpServletResponse response)
+      throws IOException {
     String path = Objects.toString(request.getPathInfo(), "/").substring(1);
     boolean failure = path.endsWith(FAILURE);
-    OptionalLong entry = callbacks.entryOf(failure ? path.substring(0, path.length() - FAILURE.length()) : path);
+    OptionalLong entry =
+        callbacks.entryOf(failure ? path.substring(0, path.length() - FAILURE.length()) : path);
     if (entry.isEmpty()) {
       answer(response, 404, "error", "No entry has this call-back URL");
       return;
@@ -38,19 +40,31 @@ public final class CallbackServlet extends HttpServlet {
     try {
       result = failure ? null : Callbacks.resultOf(body);
     } catch (IOException e) {
-      answer(response, body.length > Callbacks.LARGEST_RESULT ? 413 : 400, "error", "Not taken: " + e.getMessage());
+      answer(
+          response,
+          body.length > Callbacks.LARGEST_RESULT ? 413 : 400,
+          "error",
+          "Not taken: " + e.getMessage());
       return;
     }
     try {
-      boolean first = failure ? callbacks.failed(entry.getAsLong(), body) : callbacks.succeeded(entry.getAsLong(), result);
-      answer(response, 200, "status", first ? "accepted" : "ignored: the entry has had its answer, or was dismissed");
+      boolean first =
+          failure
+              ? callbacks.failed(entry.getAsLong(), body)
+              : callbacks.succeeded(entry.getAsLong(), result);
+      answer(
+          response,
+          200,
+          "status",
+          first ? "accepted" : "ignored: the entry has had its answer, or was dismissed");
     } catch (StoreException e) {
       response.setHeader("Retry-After", "5");
       answer(response, 503, "error", "The store is down; send the call-back again");
     }
   }
 
-  private static void answer(HttpServletResponse response, int status, String field, String text) throws IOException {
+  private static void answer(HttpServletResponse response, int status, String field, String text)
+      throws IOException {
     response.setStatus(status);
     response.setContentType("application/json");
     response.getOutputStream().write(Json.compact(Map.of(field, text)).getBytes(UTF_8));

@@ -1,6 +1,5 @@
 package invoiceaggregator.delivery;
 
-import java.util.Objects;
 import invoiceaggregator.work.NewFile;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
@@ -8,6 +7,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.camel.Exchange;

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 public final class WebhookSigner implements Processor {
   private static final String PREFIX = "whsec_";
   private static final int PART = 1 << 16;
- private static final String HMAC = "HmacSHA256";
+  private static final String HMAC = "HmacSHA256";
 
   private final @Nullable SecretKeySpec key;
   private final Clock clock;

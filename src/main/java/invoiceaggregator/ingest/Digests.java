@@ -18,10 +18,10 @@ public final class Digests {
     byte[] buffer = new byte[(int) Math.min(length + 1, 1 << 16)];
     try (InputStream in = Files.newInputStream(file)) {
       for (long left = length; left > 0; ) {
- int read = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length));
- digest.update(buffer, 0, read);
- left = read == 0 ? 0 : left - read;
- }
+        int read = in.readNBytes(buffer, 0, (int) Math.min(left, buffer.length));
+        digest.update(buffer, 0, read);
+        left = read == 0 ? 0 : left - read;
+      }
     }
     return HexFormat.of().formatHex(digest.digest());
   }

@@ -1,11 +1,11 @@
 package invoiceaggregator.ingest;
 
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
 import java.net.URLEncoder;
 import java.nio.file.Path;
+import java.util.Objects;
 
 /**
  * Users' file names. They go through URIs, which carry a name's bytes whatever the locale; under
@@ -27,10 +27,10 @@ public final class FileNames {
   }
 
   static Path beside(Path file, String name) {
- return in(Objects.requireNonNull(file.getParent()), name);
- }
+    return in(Objects.requireNonNull(file.getParent()), name);
+  }
 
- static String encode(String name) {
+  static String encode(String name) {
     return URLEncoder.encode(name, UTF_8).replace("+", "%20").replace("*", "%2A");
   }
 

@@ -1,6 +1,5 @@
 package invoiceaggregator.ingest;
 
-import java.util.Objects;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.store.Controls.Pause;
@@ -16,9 +15,11 @@ import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.camel.Consumer;
 import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
@@ -107,8 +108,12 @@ public final class Inbox implements PollingConsumerPollStrategy {
   }
 
   /** Whether a file could not be taken, read or archived. */
-  public boolean hasFailures() {
-    return !failing.isEmpty() || arrivals.hasStuck();
+  public boolean hasFailures() throws IOException {
+    try (Stream<Path> taken = Files.list(folders.taken())) {
+      return !paused
+          && (arrivals.hasStuck()
+              || taken.anyMatch(file -> !file.getFileName().toString().startsWith(".")));
+    }
   }
 
   @Override
@@ -132,7 +137,11 @@ public final class Inbox implements PollingConsumerPollStrategy {
     }
     try {
       List<Batch> queued =
- store.read(tx -> { paused = tx.controls().isPaused(Pause.INTAKE); return tx.batches().queued(); });
+          store.read(
+              tx -> {
+                paused = tx.controls().isPaused(Pause.INTAKE);
+                return tx.batches().queued();
+              });
       if (paused) {
         notPolled();
         return false;
@@ -187,7 +196,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
 
   private static Path pathOf(Exchange exchange) {
     GenericFile<?> file = exchange.getProperty(FileComponent.FILE_EXCHANGE_FILE, GenericFile.class);
- return Path.of(Objects.requireNonNull(file).getAbsoluteFilePath());
+    return Path.of(Objects.requireNonNull(file).getAbsoluteFilePath());
   }
 
   private void readInOrder(Path path) {

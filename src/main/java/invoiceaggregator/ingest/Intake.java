@@ -59,7 +59,9 @@ public final class Intake {
     registry.bind("entryRepository", new EntryRepository(this));
     registry.bind("groupRepository", new GroupRepository(this));
     registry.bind("nextEntry", (AggregationStrategy) (group, entry) -> entry);
-    registry.bind("entryEnded", (AggregationStrategy) (previous, entry) -> ended(Objects.requireNonNull(entry)));
+    registry.bind(
+        "entryEnded",
+        (AggregationStrategy) (previous, entry) -> ended(Objects.requireNonNull(entry)));
     registry.bind(
         "awaitService", (Processor) entry -> entry.setRouteStop(current().awaitService()));
   }

@@ -1,6 +1,5 @@
 package invoiceaggregator.ingest;
 
-import java.util.Objects;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.input.BadBatchException;
@@ -14,6 +13,7 @@ import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -84,11 +84,13 @@ public final class OwnFormat {
     Map<String, String> fields = new TreeMap<>();
     for (String name : exchange.getMessage().getHeaders().keySet()) {
       if (RouteCall.mayBeHeader(name)) {
-        fields.put(name, Objects.toString(exchange.getMessage().getHeader(name, String.class), "").strip());
+        fields.put(
+            name,
+            Objects.toString(exchange.getMessage().getHeader(name, String.class), "").strip());
       }
     }
     Integer index = exchange.getProperty(Exchange.SPLIT_INDEX, Integer.class);
- format.write(index == null ? 1 : index + 1, Json.compact(fields));
+    format.write(index == null ? 1 : index + 1, Json.compact(fields));
   }
 
   private synchronized void write(int wanted, String entry) throws IOException {

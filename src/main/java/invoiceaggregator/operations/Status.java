@@ -9,7 +9,12 @@ import java.util.Map;
 
 /** Counts and money by state, from the store's running totals. */
 public record Status(
-    Tally tally, long openGroups, Map<String, Counts> deliveries, long blockedCalls, boolean paused, boolean deliveriesPaused) {
+    Tally tally,
+    long openGroups,
+    Map<String, Counts> deliveries,
+    long blockedCalls,
+    boolean paused,
+    boolean deliveriesPaused) {
 
   public static Status of(Store store) {
     return store.snapshot(

@@ -106,6 +106,10 @@ public final class Sealing {
     return next == Long.MAX_VALUE ? next : next - tx.now();
   }
 
+  public long newestOpening() {
+    return tx.number("SELECT max(opened_at) FROM entry_group WHERE completed_by IS NULL");
+  }
+
   private long oldestOpening() {
     return tx.number("SELECT min(opened_at) FROM entry_group WHERE completed_by IS NULL");
   }

@@ -67,7 +67,8 @@ public final class RouteCall {
   /** A failure that the route handled is a failure still: nothing says that it arrived. */
   public static Answer answerOf(Exchange exchange) throws IOException {
     Throwable fault = exchange.getException();
-    if (fault == null && exchange.getExchangeExtension().isErrorHandlerHandled()) {
+    if (fault == null
+        && Boolean.TRUE.equals(exchange.getExchangeExtension().getErrorHandlerHandled())) {
       fault = exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
     }
     if (fault != null) {
