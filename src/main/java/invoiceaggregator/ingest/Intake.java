@@ -39,7 +39,7 @@ public final class Intake {
       ProducerTemplate routes, AggregateProcessor aggregator, boolean timed, boolean hasService) {}
 
   private final Store store;
-  private final List<String> correlation;
+  private final Correlation correlation;
   private final Runnable onCommitted;
   private final ReentrantLock turn = new ReentrantLock(true);
   private final AtomicBoolean neededAPerson = new AtomicBoolean();
@@ -50,7 +50,7 @@ public final class Intake {
 
   public Intake(Store store, List<String> correlation, Runnable onCommitted) {
     this.store = store;
-    this.correlation = correlation.stream().map(EntryHeaders::spelling).toList();
+    this.correlation = new Correlation(correlation.stream().map(EntryHeaders::spelling).toList());
     this.onCommitted = onCommitted;
   }
 
@@ -95,7 +95,7 @@ public final class Intake {
 
   public Routing routing(Tx tx) {
     timers = wiring().timed && tx.ledger().openGroups() < MOST_TIMERS;
-    return new Routing(this, tx, new Correlation(correlation));
+    return new Routing(this, tx, correlation);
   }
 
   /** Whether anything has been rejected or held since the start. */

@@ -5,6 +5,7 @@ import invoiceaggregator.model.Attributes;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Entry;
 import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.store.Recall;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 final class Slicer {
   // One slice is routed while the next is read, and the store may recall as many entries again.
   private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 8;
-  private static final int BYTES_PER_ENTRY = 480;
+  private static final int BYTES_PER_ENTRY = 440;
   private static final int BYTES_PER_ATTRIBUTE = 56;
 
   private final Batch batch;
@@ -46,7 +47,9 @@ final class Slicer {
     for (Entry entry = next;
         entry != null && entries.size() < mostEntries && bytes < MOST_BYTES;
         entry = next) {
-      entries.add(new EntryRecord(entry, batch.name(), batch.originId()));
+      EntryRecord record = new EntryRecord(entry, batch.name(), batch.originId());
+      Recall.prepare(record);
+      entries.add(record);
       checkpoint = entry.source().ordinal() + 1;
       bytes += sizeOf(entry.attributes());
       next = reader.next();

@@ -3,15 +3,17 @@ package invoiceaggregator.model;
 import java.text.Normalizer;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
-/** Makes the correlation keys of one slice. The scope is always a part. */
+/** Makes correlation keys, for one thread at a time. The scope is always a part. */
 public final class Correlation {
+  private static final int MOST_REMEMBERED_CHARACTERS = 2 << 20;
+
   private final List<String> parts;
-  private final Map<List<String>, String> made = new HashMap<>();
+  private int remembered;
+  private final Map<Object, String> made = new HashMap<>();
 
   public Correlation(List<String> parts) {
     this.parts = parts;
@@ -27,11 +29,19 @@ public final class Correlation {
       }
       values.add(value);
     }
-    values.add(record.entry.scope() == null ? "" : record.entry.scope());
-    String key = made.get(values);
+    if (record.entry.scope() != null) {
+      values.add(record.entry.scope());
+    }
+    Object same = values.size() == 1 ? values.get(0) : values;
+    String key = made.get(same);
     if (key == null) {
       key = render(record, parts, values);
-      made.put(values, key);
+      remembered += key.length();
+      if (remembered > MOST_REMEMBERED_CHARACTERS) {
+        made.clear();
+        remembered = 0;
+      }
+      made.put(same, key);
     }
     return key;
   }
@@ -52,13 +62,15 @@ public final class Correlation {
   }
 
   private static String render(EntryRecord record, List<String> names, List<String> values) {
-    Map<String, String> key = new LinkedHashMap<>();
-    if (record.entry.scope() != null) {
-      key.put("scope", record.entry.scope());
+    StringBuilder key = new StringBuilder("{");
+    if (record.entry.scope() != null && !names.contains("scope")) {
+      Json.quote(record.entry.scope(), key.append("\"scope\":")).append(',');
     }
     for (int i = 0; i < names.size(); i++) {
-      key.put(names.get(i), Normalizer.normalize(values.get(i).strip(), Normalizer.Form.NFC));
+      Json.quote(names.get(i), key).append(':');
+      Json.quote(Normalizer.normalize(values.get(i).strip(), Normalizer.Form.NFC), key);
+      key.append(i + 1 < names.size() ? ',' : '}');
     }
-    return Json.compact(key);
+    return key.toString();
   }
 }

@@ -28,13 +28,10 @@ public final class DuplicateRules {
     }
   }
 
-  private record Lookalike(String scope, String company, BigDecimal amount, boolean numbered) {
-    static Lookalike of(EntryRecord row, boolean numbered) {
+  private record Lookalike(String scope, String company, BigDecimal amount) {
+    static Lookalike of(EntryRecord row) {
       return new Lookalike(
-          row.invoice.scope(),
-          row.invoice.company(),
-          row.entry.money().stripTrailingZeros(),
-          numbered);
+          row.invoice.scope(), row.invoice.company(), row.entry.money().stripTrailingZeros());
     }
   }
 
@@ -68,9 +65,10 @@ public final class DuplicateRules {
   private final History history;
   private final Set<Long> usedUp;
   private final Candidates elsewhere = new Candidates();
-  private final Candidates lookalikes = new Candidates();
+  private final Candidates numbered = new Candidates();
+  private final Candidates unnumbered = new Candidates();
   private final Candidates inTable = new Candidates();
-  private final Map<Columns, EntryRecord> ownRows;
+  private final Map<Columns, EntryRecord> ownRows = new HashMap<>();
   private final Map<Sign, EntryRecord> signs = new HashMap<>();
   private final Map<Invoice, Deque<EntryRecord>> outstanding = new HashMap<>();
   private final Map<Identity, EntryRecord> identities = new HashMap<>();
@@ -84,7 +82,7 @@ public final class DuplicateRules {
     this.onConflict = onConflict;
     this.history = history;
     this.usedUp = new HashSet<>(history.usedUp());
-    this.ownRows = new HashMap<>(slice.size() * 3 / 2);
+
     for (EntryRecord row : slice) {
       if (row.entry.corrects() != null) {
         corrected.add(predecessorOf(row));
@@ -116,7 +114,7 @@ public final class DuplicateRules {
         signs.put(Sign.of(earlier), earlier);
       }
       if (earlier.entry.invoiceDate() != null) {
-        lookalikes.add(Lookalike.of(earlier, earlier.invoice.hasNumber()), earlier);
+        (earlier.invoice.hasNumber() ? numbered : unnumbered).add(Lookalike.of(earlier), earlier);
       }
     }
   }
@@ -127,7 +125,7 @@ public final class DuplicateRules {
       identities.putIfAbsent(identityOf(row, false), row);
       identities.putIfAbsent(identityOf(row, true), row);
     }
-    if (batch.kind() == Batch.Kind.TABLE && row.originId == batch.originId()) {
+    if (batch.kind() == Batch.Kind.TABLE && !row.alone && row.originId == batch.originId()) {
       inTable.add(Amount.of(row), row);
     }
     if (!corrected.isEmpty() && corrected.contains(row.invoice)) {
@@ -176,21 +174,21 @@ public final class DuplicateRules {
   }
 
   private void byTable(EntryRecord row) {
-    boolean numbered = row.invoice.hasNumber();
-    EntryRecord twin = numbered ? ownRows.putIfAbsent(new Columns(row), row) : null;
+    boolean recurs = row.invoice.hasNumber() && !row.alone;
+    EntryRecord twin = recurs ? ownRows.putIfAbsent(new Columns(row), row) : null;
     EntryRecord earlier;
-    if (numbered && (earlier = answerFor(row, elsewhere, Amount.of(row))) != null) {
+    if (recurs && (earlier = answerFor(row, elsewhere, Amount.of(row))) != null) {
       duplicate(row, earlier, "Agrees with a row of the same invoice in another batch");
     } else if ((earlier = lookalikeOf(row)) != null) {
       conflict(
           row, earlier, "Agrees with a row in another batch, and one of the two has no number");
     } else if (twin != null) {
       conflict(row, twin, "Equals an earlier row of its own batch in every column");
-    } else if (numbered && (earlier = resentInTable(row)) != null) {
+    } else if (recurs && (earlier = resentInTable(row)) != null) {
       conflict(row, earlier, "Agrees with an earlier row of the same invoice in the table");
     } else if ((earlier = countedPredecessor(row)) != null) {
       conflict(row, earlier, "Corrects invoice " + row.entry.corrects() + ", which is counted");
-    } else if ((earlier = signs.get(Sign.of(row))) != null && !replacesOutstanding(row)) {
+    } else if (recurs && (earlier = signs.get(Sign.of(row))) != null && !replacesOutstanding(row)) {
       conflict(
           row,
           earlier,
@@ -208,13 +206,14 @@ public final class DuplicateRules {
   }
 
   private @Nullable EntryRecord lookalikeOf(EntryRecord row) {
-    if (row.entry.invoiceDate() == null || lookalikes.isEmpty()) {
+    if (row.entry.invoiceDate() == null) {
       return null;
     }
-    EntryRecord unnumbered = answerFor(row, lookalikes, Lookalike.of(row, false));
-    return unnumbered != null || row.invoice.hasNumber()
-        ? unnumbered
-        : answerFor(row, lookalikes, Lookalike.of(row, true));
+    EntryRecord earlier =
+        unnumbered.isEmpty() ? null : answerFor(row, unnumbered, Lookalike.of(row));
+    return earlier != null || row.invoice.hasNumber()
+        ? earlier
+        : answerFor(row, numbered, Lookalike.of(row));
   }
 
   private @Nullable EntryRecord resentInTable(EntryRecord row) {
@@ -235,7 +234,8 @@ public final class DuplicateRules {
 
   /** Lets the row replace one outstanding row of its invoice, with that row's exact copies. */
   private boolean replacesOutstanding(EntryRecord row) {
-    Deque<EntryRecord> waiting = outstanding.isEmpty() ? null : outstanding.get(row.invoice);
+    Deque<EntryRecord> waiting =
+        row.alone || outstanding.isEmpty() ? null : outstanding.get(row.invoice);
     if (waiting == null) {
       return false;
     }

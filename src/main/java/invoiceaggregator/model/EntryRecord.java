@@ -39,6 +39,12 @@ public final class EntryRecord {
   /** The service's answer, a JSON object. */
   public @Nullable String result;
 
+  /** The store's hash of the invoice, once it has been needed; else zero. */
+  public long invoiceHash;
+
+  /** Whether neither the store nor its slice has another row of its invoice, as with most rows. */
+  public boolean alone;
+
   public boolean reversal;
   public boolean takenBack;
   public Standing standing = Standing.NONE;

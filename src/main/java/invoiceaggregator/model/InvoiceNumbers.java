@@ -25,9 +25,11 @@ public final class InvoiceNumbers {
 
   /** The text without case, spacing and leading zeros. */
   public static String fold(String text) {
+    if (isFolded(text)) {
+      return text;
+    }
     char[] folded = new char[text.length()];
     int length = 0;
-    boolean changed = false;
     for (int i = 0; i < folded.length; i++) {
       char c = text.charAt(i);
       if (c <= ' ' || (c > '~' && Character.isSpaceChar(c))) {
@@ -36,10 +38,17 @@ public final class InvoiceNumbers {
       if (length == 1 && folded[0] == '0') {
         length = 0;
       }
-      char upper = Character.toUpperCase(c);
-      changed |= upper != c;
-      folded[length++] = upper;
+      folded[length++] = Character.toUpperCase(c);
     }
-    return changed || length < folded.length ? new String(folded, 0, length) : text;
+    return new String(folded, 0, length);
+  }
+
+  private static boolean isFolded(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      if (text.charAt(i) <= ' ' || text.charAt(i) >= 'a') {
+        return false;
+      }
+    }
+    return !text.startsWith("0");
   }
 }

@@ -8,6 +8,7 @@ import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
 import com.fasterxml.jackson.core.SerializableString;
 import com.fasterxml.jackson.core.StreamWriteFeature;
+import com.fasterxml.jackson.core.io.JsonStringEncoder;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -80,6 +81,12 @@ public final class Json {
     } else {
       out.writeString(value.toString());
     }
+  }
+
+  /** Appends a string. For the many short ones, a generator each would cost too much. */
+  public static StringBuilder quote(String text, StringBuilder json) {
+    JsonStringEncoder.getInstance().quoteAsString(text, json.append('"'));
+    return json.append('"');
   }
 
   /** Text that is JSON already. */

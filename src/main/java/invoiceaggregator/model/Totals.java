@@ -1,7 +1,6 @@
 package invoiceaggregator.model;
 
 import java.math.BigDecimal;
-import java.util.Collections;
 import java.util.Map;
 import java.util.SortedMap;
 import java.util.StringJoiner;
@@ -11,19 +10,49 @@ import org.jspecify.annotations.Nullable;
 /** A count of entries and their money, kept apart by currency. */
 public final class Totals {
   /** The entries in one currency. */
-  public record Sum(long count, BigDecimal amount) {
-    Sum plus(Sum other) {
-      return new Sum(count + other.count, amount.add(other.amount));
+  public record Sum(long count, BigDecimal amount) {}
+
+  /** A link of a chain that is sorted by currency. Nearly every chain has one link. */
+  private static final class Link {
+    final String currency;
+    long count;
+    BigDecimal amount = BigDecimal.ZERO;
+    @Nullable Link next;
+
+    Link(String currency, @Nullable Link next) {
+      this.currency = currency;
+      this.next = next;
     }
   }
 
-  private final SortedMap<String, Sum> sums = new TreeMap<>();
+  private @Nullable Link first;
 
   /** Adds entries, or removes them if the count is negative. */
   public void add(String currency, long count, BigDecimal amount) {
-    Sum sum = sums.merge(currency, new Sum(count, amount), Sum::plus);
-    if (sum.count == 0 && sum.amount.signum() == 0) {
-      sums.remove(currency);
+    Link before = null;
+    Link link = first;
+    while (link != null
+        && !link.currency.equals(currency)
+        && link.currency.compareTo(currency) < 0) {
+      before = link;
+      link = link.next;
+    }
+    if (link == null || !link.currency.equals(currency)) {
+      link = new Link(currency, link);
+      follow(before, link);
+    }
+    link.count += count;
+    link.amount = link.amount.add(amount);
+    if (link.count == 0 && link.amount.signum() == 0) {
+      follow(before, link.next);
+    }
+  }
+
+  private void follow(@Nullable Link before, @Nullable Link link) {
+    if (before == null) {
+      first = link;
+    } else {
+      before.next = link;
     }
   }
 
@@ -32,29 +61,37 @@ public final class Totals {
   }
 
   public void add(Totals other) {
-    other.sums.forEach((currency, sum) -> add(currency, sum.count, sum.amount));
+    for (Link link = other.first; link != null; link = link.next) {
+      add(link.currency, link.count, link.amount);
+    }
   }
 
   public void subtract(Totals other) {
-    other.sums.forEach((currency, sum) -> add(currency, -sum.count, sum.amount.negate()));
+    for (Link link = other.first; link != null; link = link.next) {
+      add(link.currency, -link.count, link.amount.negate());
+    }
   }
 
   public long count() {
     long count = 0;
-    for (Sum sum : sums.values()) {
-      count += sum.count;
+    for (Link link = first; link != null; link = link.next) {
+      count += link.count;
     }
     return count;
   }
 
   public SortedMap<String, Sum> byCurrency() {
-    return Collections.unmodifiableSortedMap(sums);
+    SortedMap<String, Sum> sums = new TreeMap<>();
+    for (Link link = first; link != null; link = link.next) {
+      sums.put(link.currency, new Sum(link.count, link.amount));
+    }
+    return sums;
   }
 
   /** The money as documents show it: decimal text by currency. */
   public Map<String, String> money() {
     Map<String, String> money = new TreeMap<>();
-    sums.forEach((currency, sum) -> money.put(currency, Money.text(sum.amount, currency)));
+    byCurrency().forEach((currency, sum) -> money.put(currency, Money.text(sum.amount, currency)));
     return money;
   }
 
@@ -70,10 +107,11 @@ public final class Totals {
 
   /** The stored form, such as {@code EUR 2 12.30 USD 1 5.00}. */
   public String encode() {
-    StringJoiner text = new StringJoiner(" ");
-    sums.forEach(
-        (currency, sum) ->
-            text.add(currency).add(Long.toString(sum.count)).add(Money.text(sum.amount, currency)));
+    StringBuilder text = new StringBuilder(32);
+    for (Link link = first; link != null; link = link.next) {
+      text.append(text.isEmpty() ? "" : " ").append(link.currency).append(' ').append(link.count);
+      text.append(' ').append(Money.text(link.amount, link.currency));
+    }
     return text.toString();
   }
 

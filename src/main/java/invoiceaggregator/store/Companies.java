@@ -60,28 +60,25 @@ public final class Companies {
    * number, so a company gets those keys, for its earlier entries too, only with its first one.
    */
   Set<String> unnumbered(Collection<EntryRecord> records) {
-    Map<String, Boolean> needed = new HashMap<>();
+    Set<String> needed = new HashSet<>();
     for (EntryRecord record : records) {
-      boolean needs =
-          !record.invoice.hasNumber()
-              && record.entry.invoiceDate() != null
-              && record.entry.problem() == null;
-      needed.merge(record.invoice.company(), needs, Boolean::logicalOr);
+      if (!record.invoice.hasNumber()
+          && record.entry.invoiceDate() != null
+          && record.entry.problem() == null) {
+        needed.add(record.invoice.company());
+      }
     }
-    SortedMap<Long, String> byId = new TreeMap<>();
-    needed.keySet().forEach(company -> byId.put(Keys.hash(company), company));
     Set<String> unnumbered = new HashSet<>();
-    tx.each(
-        "SELECT c.id FROM {list} CROSS JOIN company c WHERE c.id = k.value AND c.unnumbered = 1",
-        row -> unnumbered.add(byId.get(row.getLong(1))),
-        (Object) Tx.longs(byId.keySet()));
-    List<Long> first = new ArrayList<>();
-    needed.forEach(
-        (company, needs) -> {
-          if (needs && unnumbered.add(company)) {
-            first.add(Keys.hash(company));
-          }
-        });
+    if (tx.number("SELECT 1 FROM company WHERE unnumbered = 1 LIMIT 1") == 1) {
+      Map<Long, String> byId = new HashMap<>();
+      records.forEach(
+          record -> byId.put(Keys.hash(record.invoice.company()), record.invoice.company()));
+      tx.each(
+          "SELECT c.id FROM {list} CROSS JOIN company c WHERE c.id = k.value AND c.unnumbered = 1",
+          row -> unnumbered.add(byId.get(row.getLong(1))),
+          (Object) Tx.longs(byId.keySet()));
+    }
+    List<Long> first = needed.stream().filter(unnumbered::add).map(Keys::hash).toList();
     if (!first.isEmpty()) {
       catchUp(Tx.longs(first));
     }

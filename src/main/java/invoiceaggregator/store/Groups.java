@@ -47,7 +47,7 @@ public final class Groups {
         "SELECT company_id, entry_count, documents FROM entry_run WHERE group_id = ? ORDER BY group_id, id",
         row -> {
           try {
-            receiver.accept(row.getString(1), row.getInt(2), row.getBytes(3));
+            receiver.accept(row.getString(1), row.getInt(2), Run.unpack(row.getBytes(3)));
           } catch (IOException e) {
             throw new UncheckedIOException(e);
           }

@@ -3,9 +3,8 @@ package invoiceaggregator.store;
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Ids;
 import java.util.Collection;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.function.BiConsumer;
 
 /** Keeps entry_key in step with the entries. */
@@ -43,18 +42,16 @@ final class KeyIndex {
 
   private void run(
       String sql, Collection<EntryRecord> records, BiConsumer<EntryRecord, Keys.Sink> keys) {
-    Map<Long, KeyList> byBatch = new TreeMap<>();
-    for (EntryRecord record : records) {
-      KeyList list = byBatch.computeIfAbsent(Ids.batchOf(record.id), unused -> new KeyList());
-      keys.accept(
-          record,
-          (lookup, detail) -> list.add(lookup, (long) detail << 32 | Ids.positionOf(record.id)));
+    List<EntryRecord> all = List.copyOf(records);
+    for (int next = 0; next < all.size(); ) {
+      long batchId = Ids.batchOf(all.get(next).id);
+      KeyList list = new KeyList(next == 0 ? all.size() : 16);
+      for (; next < all.size() && Ids.batchOf(all.get(next).id) == batchId; next++) {
+        long position = Ids.positionOf(all.get(next).id);
+        keys.accept(
+            all.get(next), (lookup, detail) -> list.add(lookup, (long) detail << 32 | position));
+      }
+      list.sorted().forEach(part -> tx.update(sql, Ids.firstOf(batchId), part));
     }
-    byBatch.forEach(
-        (batchId, list) -> {
-          if (!list.isEmpty()) {
-            tx.update(sql, Ids.firstOf(batchId), list.sorted());
-          }
-        });
   }
 }

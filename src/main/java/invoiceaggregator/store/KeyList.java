@@ -1,12 +1,26 @@
 package invoiceaggregator.store;
 
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 
 /** A growing list of pairs of numbers, for a set-based statement. */
 final class KeyList {
-  private long[] lookups = new long[16];
-  private long[] values = new long[16];
+  /** More would make arrays so large that the garbage collector treats them apart, and slowly. */
+  static final int PER_STATEMENT = 8192;
+
+  private long[] lookups;
+  private long[] values;
   private int size;
+
+  KeyList() {
+    this(16);
+  }
+
+  KeyList(int expected) {
+    lookups = new long[Math.max(1, expected)];
+    values = new long[lookups.length];
+  }
 
   void add(long lookup, long value) {
     if (size == lookups.length) {
@@ -17,12 +31,8 @@ final class KeyList {
     values[size++] = value;
   }
 
-  boolean isEmpty() {
-    return size == 0;
-  }
-
-  /** The distinct pairs by rising lookup, so that the database walks its index once. */
-  Dialect.Pairs sorted() {
+  /** The distinct pairs, in parts, by rising lookup, so that the database walks its index once. */
+  List<Dialect.Pairs> sorted() {
     // Sorting primitives is several times faster than sorting pairs. So each lookup is sorted with
     // its position in place of its lowest bits, and only the few that tie are compared.
     int bits = Long.SIZE - Long.numberOfLeadingZeros(size);
@@ -32,7 +42,7 @@ final class KeyList {
       order[i] = (lookups[i] & ~positions) | i;
     }
     Arrays.sort(order);
-    KeyList sorted = new KeyList();
+    KeyList sorted = new KeyList(size);
     for (int from = 0, to = 1; from < size; to++) {
       if (to < size && (order[to] & ~positions) == (order[from] & ~positions)) {
         continue;
@@ -50,8 +60,15 @@ final class KeyList {
       }
       from = to;
     }
-    return new Dialect.Pairs(
-        Arrays.copyOf(sorted.lookups, sorted.size), Arrays.copyOf(sorted.values, sorted.size));
+    List<Dialect.Pairs> parts = new ArrayList<>();
+    for (int from = 0; from < sorted.size; from += PER_STATEMENT) {
+      int to = Math.min(sorted.size, from + PER_STATEMENT);
+      parts.add(
+          new Dialect.Pairs(
+              Arrays.copyOfRange(sorted.lookups, from, to),
+              Arrays.copyOfRange(sorted.values, from, to)));
+    }
+    return parts;
   }
 
   private record Pair(long lookup, long value) {}

@@ -59,7 +59,7 @@ final class Keys {
           answers
               ? signOf(record)
               : record.standing == Standing.OUTSTANDING ? Kind.OUTSTANDING : Kind.SILENT;
-      sink.key(invoice(record.invoice), kind.detail(amount(record)));
+      sink.key(invoice(record), kind.detail(amount(record)));
     }
     if (withLookalike) {
       lookalikeOf(record, sink);
@@ -81,6 +81,13 @@ final class Keys {
 
   static Kind signOf(EntryRecord record) {
     return record.entry.money().signum() < 0 ? Kind.NEGATIVE : Kind.POSITIVE;
+  }
+
+  static long invoice(EntryRecord record) {
+    if (record.invoiceHash == 0) {
+      record.invoiceHash = invoice(record.invoice);
+    }
+    return record.invoiceHash;
   }
 
   static long invoice(Invoice invoice) {

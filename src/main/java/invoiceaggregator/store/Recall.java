@@ -6,6 +6,7 @@ import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.History;
 import invoiceaggregator.model.Ids;
 import invoiceaggregator.store.Keys.Kind;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
@@ -24,6 +25,7 @@ public final class Recall {
 
   private final Tx tx;
   private final Batch batch;
+  private final Set<Long> known = new HashSet<>();
   private Set<String> unnumbered = Set.of();
 
   public Recall(Tx tx, Batch batch) {
@@ -55,7 +57,7 @@ public final class Recall {
             .filter(row -> row.entry.problem() == null && !bytes.wasAccepted(row.entry))
             .toList();
     Set<Long> ids = new HashSet<>();
-    findByInvoice(rows, ids);
+    findByInvoice(recurring(rows), ids);
     findLookalikes(rows, ids);
     KeyList others = new KeyList();
     for (EntryRecord row : rows) {
@@ -83,35 +85,66 @@ public final class Recall {
     tx.entries().insert(batch, slice, unnumbered);
   }
 
-  private void findByInvoice(List<EntryRecord> rows, Set<Long> ids) {
-    List<EntryRecord> numbered = rows.stream().filter(row -> row.invoice.hasNumber()).toList();
-    long[] lookups = numbered.stream().mapToLong(row -> Keys.invoice(row.invoice)).toArray();
-    long[] sorted = lookups.clone();
-    Arrays.sort(sorted);
+  /** Does beforehand, on any thread, the part of the work that needs no store. */
+  public static void prepare(EntryRecord record) {
+    var unused = Keys.invoice(record);
+  }
+
+  /** The rows whose invoice has another row, in the store or among them. */
+  private List<EntryRecord> recurring(List<EntryRecord> rows) {
+    long[] lookups = new long[rows.size()];
+    int count = 0;
+    for (EntryRecord row : rows) {
+      if (row.invoice.hasNumber()) {
+        lookups[count++] = Keys.invoice(row);
+      }
+    }
+    Arrays.sort(lookups, 0, count);
+    Set<Long> shared = new HashSet<>();
+    for (int i = 1; i < count; i++) {
+      if (lookups[i] == lookups[i - 1]) {
+        shared.add(lookups[i]);
+      }
+    }
     // Most invoices are new, and this one cheap pass is all that they cost.
-    Set<Long> known =
-        new HashSet<>(
-            tx.numbers(
-                "SELECT k.value FROM {list} WHERE EXISTS (SELECT 1 FROM entry_key e WHERE e.lookup = k.value)",
-                (Object) sorted));
+    for (int from = 0; from < count; from += KeyList.PER_STATEMENT) {
+      known.addAll(
+          tx.numbers(
+              "SELECT k.value FROM {list} WHERE EXISTS (SELECT 1 FROM entry_key e WHERE e.lookup = k.value)",
+              (Object)
+                  Arrays.copyOfRange(
+                      lookups, from, Math.min(count, from + KeyList.PER_STATEMENT))));
+    }
+    shared.addAll(known);
+    List<EntryRecord> recurring = new ArrayList<>();
+    for (EntryRecord row : rows) {
+      row.alone = !row.invoice.hasNumber() || !shared.contains(Keys.invoice(row));
+      if (!row.alone) {
+        recurring.add(row);
+      }
+    }
+    return recurring;
+  }
+
+  private void findByInvoice(List<EntryRecord> rows, Set<Long> ids) {
     KeyList agreeing = new KeyList();
     KeyList outstanding = new KeyList();
     KeyList ownDuplicates = new KeyList();
     KeyList sameSign = new KeyList();
-    for (int i = 0; i < lookups.length && !known.isEmpty(); i++) {
-      if (known.contains(lookups[i])) {
-        EntryRecord row = numbered.get(i);
+    for (EntryRecord row : rows) {
+      long lookup = Keys.invoice(row);
+      if (known.contains(lookup)) {
         Kind sign = Keys.signOf(row);
-        agreeing.add(lookups[i], exactly(sign.detail(Keys.amount(row))));
-        outstanding.add(lookups[i], range(Kind.OUTSTANDING, Kind.OUTSTANDING));
-        ownDuplicates.add(lookups[i], exactly(Kind.SILENT.detail(Keys.amount(row))));
-        sameSign.add(lookups[i], range(sign, sign));
+        agreeing.add(lookup, exactly(sign.detail(Keys.amount(row))));
+        outstanding.add(lookup, range(Kind.OUTSTANDING, Kind.OUTSTANDING));
+        ownDuplicates.add(lookup, exactly(Kind.SILENT.detail(Keys.amount(row))));
+        sameSign.add(lookup, range(sign, sign));
       }
     }
     ids.addAll(matching(agreeing));
     ids.addAll(matching(outstanding));
     ids.addAll(matchingInBatch(ownDuplicates, "BETWEEN"));
-    if (!sameSign.isEmpty()) {
+    for (Dialect.Pairs part : sameSign.sorted()) {
       // One row is enough for rule 6, however many the invoice has.
       ids.addAll(
           tx.numbers(
@@ -119,9 +152,9 @@ public final class Recall {
                   + " WHERE e.lookup = p.a AND e.detail BETWEEN (p.b >> 32) AND (p.b & 4294967295)"
                   + " AND (SELECT b.origin_id FROM batch b WHERE b.id = (e.entry_id >> 32)) <> ? LIMIT 1) FROM {pairs}",
               batch.originId(),
-              sameSign.sorted()));
-      ids.remove(0L);
+              part));
     }
+    ids.remove(0L);
   }
 
   private void findLookalikes(List<EntryRecord> rows, Set<Long> ids) {
@@ -161,17 +194,19 @@ public final class Recall {
   }
 
   private List<Long> matching(KeyList keys) {
-    return keys.isEmpty() ? List.of() : tx.numbers(MATCHING, keys.sorted());
+    List<Long> ids = new ArrayList<>();
+    keys.sorted().forEach(part -> ids.addAll(tx.numbers(MATCHING, part)));
+    return ids;
   }
 
   private List<Long> matchingInBatch(KeyList keys, String between) {
-    return keys.isEmpty()
-        ? List.of()
-        : tx.numbers(
-            MATCHING + " AND e.entry_id " + between + " ? AND ?",
-            keys.sorted(),
-            Ids.firstOf(batch.id()),
-            Ids.lastOf(batch.id()));
+    String sql = MATCHING + " AND e.entry_id " + between + " ? AND ?";
+    List<Long> ids = new ArrayList<>();
+    keys.sorted()
+        .forEach(
+            part ->
+                ids.addAll(tx.numbers(sql, part, Ids.firstOf(batch.id()), Ids.lastOf(batch.id()))));
+    return ids;
   }
 
   private static long exactly(int detail) {

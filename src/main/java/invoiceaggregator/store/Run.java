@@ -13,6 +13,9 @@ import java.sql.SQLException;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.LongPredicate;
+import net.jpountz.lz4.LZ4CompressorWithLength;
+import net.jpountz.lz4.LZ4DecompressorWithLength;
+import net.jpountz.lz4.LZ4Factory;
 
 /**
  * Reads a row of entry_run. Its documents are separated by a comma and a line feed, so that an
@@ -31,6 +34,23 @@ final class Run {
 
   private Run() {}
 
+  /** Loaded on first use, so that a command that reads no entry does not unpack its library. */
+  private static final class Lz4 {
+    static final LZ4Factory FACTORY = LZ4Factory.fastestInstance();
+    static final LZ4CompressorWithLength PACKER =
+        new LZ4CompressorWithLength(FACTORY.fastCompressor());
+    static final LZ4DecompressorWithLength UNPACKER =
+        new LZ4DecompressorWithLength(FACTORY.safeDecompressor());
+  }
+
+  static byte[] pack(byte[] documents, int length) {
+    return Lz4.PACKER.compress(documents, 0, length);
+  }
+
+  static byte[] unpack(byte[] stored) {
+    return Lz4.UNPACKER.decompress(stored);
+  }
+
   /** Decodes the entries whose ids are wanted. */
   static void read(ResultSet row, LongPredicate wanted, Consumer<EntryRecord> consumer)
       throws SQLException {
@@ -43,7 +63,7 @@ final class Run {
     String scope = row.getString(7);
     String reason = row.getString(8);
     String notes = row.getString(9);
-    byte[] documents = row.getBytes(10);
+    byte[] documents = unpack(row.getBytes(10));
     long originId = row.getLong(11);
     State state =
         !stored.equals(COUNTED)

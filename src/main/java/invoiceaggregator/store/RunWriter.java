@@ -23,8 +23,14 @@ final class RunWriter {
   private static final int MOST_ENTRIES = 128;
 
   private final Tx tx;
-  private final ByteArrayOutputStream documents = new ByteArrayOutputStream();
+  private final Documents documents = new Documents();
   private final StringBuilder notes = new StringBuilder();
+
+  private static final class Documents extends ByteArrayOutputStream {
+    byte[] packed() {
+      return Run.pack(buf, count);
+    }
+  }
 
   RunWriter(Tx tx) {
     this.tx = tx;
@@ -99,7 +105,7 @@ final class RunWriter {
       totals.encode(),
       first.reason,
       notes.toString(),
-      documents.toByteArray()
+      documents.packed()
     };
   }
 

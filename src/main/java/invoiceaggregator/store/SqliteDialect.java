@@ -60,12 +60,14 @@ record SqliteDialect(Path file) implements Dialect {
         json.append(i == 0 ? "\"" : ",\"").append(pairs.a()[i]).append("\":").append(pairs.b()[i]);
       }
       statement.setString(index, json.append('}').toString());
+    } else if (set instanceof long[] numbers) {
+      statement.setString(index, Arrays.toString(numbers));
     } else {
-      statement.setString(
-          index,
-          set instanceof long[] numbers
-              ? Arrays.toString(numbers)
-              : Json.compact(Arrays.asList((String[]) set)));
+      StringBuilder json = new StringBuilder("[");
+      for (String text : (String[]) set) {
+        Json.quote(text, json.append(json.length() == 1 ? "" : ","));
+      }
+      statement.setString(index, json.append(']').toString());
     }
     return 1;
   }

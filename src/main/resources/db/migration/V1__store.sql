@@ -71,9 +71,10 @@ CREATE TABLE company (
   -- Whether it has sent a dated row without a number, so that rule 4 needs keys for its rows.
   unnumbered INTEGER NOT NULL DEFAULT 0
 );
+CREATE INDEX company_unnumbered ON company (id) WHERE unnumbered = 1;
 
 -- Entries with consecutive ids that are alike in every column here. `documents` and `notes` have a
--- line for each. To change one entry, its run is cut around it.
+-- line for each; the documents are packed with LZ4. To change one entry, its run is cut.
 CREATE TABLE entry_run (
   id ${key},
   entry_count INTEGER NOT NULL,
