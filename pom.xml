@@ -163,6 +163,24 @@
       <artifactId>jolokia-service-serializer</artifactId>
       <version>${jolokia.version}</version>
     </dependency>
+    <dependency>
+      <groupId>io.micrometer</groupId>
+      <artifactId>micrometer-registry-prometheus</artifactId>
+      <version>1.18.0</version>
+      <exclusions>
+        <exclusion>
+          <!-- Protobuf; only the text format is served. -->
+          <groupId>io.prometheus</groupId>
+          <artifactId>prometheus-metrics-exposition-formats</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>io.prometheus</groupId>
+      <artifactId>prometheus-metrics-exposition-textformats</artifactId>
+      <version>1.10.0</version>
+      <scope>runtime</scope>
+    </dependency>
 
     <!-- Everywhere -->
     <dependency>

@@ -50,6 +50,7 @@ public final class RunOnce {
     service.wake();
     service.sinks.writeTotals();
     whole &= deliver();
+    service.upkeep.purgeIfSet();
     return !whole
         ? Outcome.UNFINISHED
         : service.intake.neededAPerson() ? Outcome.NEEDS_A_PERSON : Outcome.DONE;

@@ -53,6 +53,7 @@ public final class Service implements AutoCloseable {
   private final Folders folders;
   private final Routes routes;
   private final Web web;
+  final Upkeep upkeep;
   final Store store;
   final Intake intake;
   final Inbox inbox;
@@ -97,6 +98,7 @@ public final class Service implements AutoCloseable {
             new Inbox.Setup(folders, arrivals, plan.settle(), launch.clock(), settings::reading));
     sinks = new Sinks(launch, plan, store, node.id());
     readyEntries = new ReadyEntries(store, intake);
+    upkeep = parts.add(new Upkeep(settings, store, folders));
     web = parts.add(new Web(launch));
     routes =
         parts.add(
@@ -185,6 +187,7 @@ public final class Service implements AutoCloseable {
       groupsDue.wakes(sealer::wake);
       entriesStored.wakes(sealer::wake);
       sealer.start();
+      upkeep.start();
     }
     parts.add(readyEntries).start();
     answered.wakes(readyEntries::wake);
@@ -254,6 +257,7 @@ public final class Service implements AutoCloseable {
   /** Has every part look for work now, and not at its next poll. */
   public void wake() {
     node.wake();
+    upkeep.wake();
     entriesStored.run();
     answered.run();
     sealed.run();

@@ -41,6 +41,7 @@ final class Web implements AutoCloseable {
     }
     WebServer web = server();
     web.mount(Callbacks.PATH + "*", Access.OPEN, new CallbackServlet(callbacks));
+    service.upkeep.mount(web);
     web.start();
     if (console) {
       LOG.info(

@@ -36,7 +36,9 @@ public final class Cli {
           StatusCommand.class,
           FlushCommand.class,
           PauseCommand.class,
-          ResumeCommand.class);
+          ResumeCommand.class,
+          PurgeCommand.class,
+          BackupCommand.class);
 
   private Cli() {}
 

@@ -48,6 +48,13 @@ public final class Archive {
         : filesAt(FileNames.resolve(folders.home(), batch.path()));
   }
 
+  /** The files that a batch left before it grew, unless their place has gone to another since. */
+  public List<Path> firstFilesOf(Tx tx, Batch batch) {
+    return batch.firstPath() == null || tx.batches().usesPath(batch.firstPath())
+        ? List.of()
+        : filesAt(FileNames.resolve(folders.home(), batch.firstPath()));
+  }
+
   private List<Path> filesAt(Path file) {
     String name = FileNames.of(file);
     return List.of(

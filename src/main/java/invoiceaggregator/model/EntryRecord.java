@@ -85,6 +85,35 @@ public final class EntryRecord {
     standing = Standing.NONE;
   }
 
+  /** A stored entry with only what the duplicate rules and the totals need. */
+  public EntryRecord withoutDetails() {
+    EntryRecord bare =
+        new EntryRecord(
+            new Entry(
+                entry.source(),
+                entry.scope(),
+                entry.companyId(),
+                entry.invoiceId(),
+                entry.amount(),
+                entry.currency(),
+                entry.invoiceDate(),
+                Attributes.NONE,
+                entry.corrects(),
+                entry.problem()),
+            batchName,
+            originId);
+    bare.id = id;
+    bare.relatedId = relatedId;
+    bare.groupId = groupId;
+    bare.identity = identity;
+    bare.rowKey = rowKey;
+    bare.reversal = reversal;
+    bare.takenBack = takenBack;
+    bare.standing = standing;
+    bare.become(state, reason);
+    return bare;
+  }
+
   /** A field or an attribute by its name in {@code correlation}, such as {@code result.type}. */
   public @Nullable Object field(String name) {
     return switch (name) {

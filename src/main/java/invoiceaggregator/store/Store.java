@@ -13,6 +13,7 @@ import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.Map;
 import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
@@ -49,6 +50,8 @@ public final class Store implements AutoCloseable {
 
   // Fair, so that SQLite's one writer comes to everyone between two slices of a huge file.
   private final @Nullable ReentrantLock turn;
+
+  private volatile long writeFailedAt;
 
   private Store(StoreSettings settings, Clock clock, @Nullable String nodeId, Commits commits) {
     Path file = fileOf(settings);
@@ -146,6 +149,11 @@ public final class Store implements AutoCloseable {
     return dialect.file() == null;
   }
 
+  /** Whether a write has failed lately. A store on a full disk still answers reads. */
+  public boolean failedToWriteWithin(Duration time) {
+    return writeFailedAt != 0 && System.nanoTime() - writeFailedAt < time.toNanos();
+  }
+
   public <T extends @Nullable Object> T read(Function<Tx, T> work) {
     return transaction(readers, work);
   }
@@ -179,6 +187,7 @@ public final class Store implements AutoCloseable {
           return transaction(writers, work);
         } catch (StoreException e) {
           if (!e.isCollision() || tries == TRIES_AFTER_COLLISIONS) {
+            writeFailedAt = System.nanoTime();
             throw e;
           }
         }

@@ -42,6 +42,9 @@ CREATE TABLE batch (
   advanced_at BIGINT NOT NULL DEFAULT 0,
   finished_at BIGINT NOT NULL DEFAULT 0,
   withdrawn_at BIGINT NOT NULL DEFAULT 0,
+  -- Retention: when the last details went, and how many of the stored entries are forgotten.
+  purged_at BIGINT NOT NULL DEFAULT 0,
+  forgotten BIGINT NOT NULL DEFAULT 0,
   inbox TEXT,
   path TEXT UNIQUE,
   first_path TEXT,
@@ -50,6 +53,8 @@ CREATE TABLE batch (
 CREATE INDEX batch_by_hash ON batch (hash, id);
 CREATE INDEX batch_by_name ON batch (name, id);
 CREATE INDEX batch_by_stage ON batch (stage, finished_at);
+CREATE INDEX batch_with_details ON batch (id) WHERE purged_at = 0;
+CREATE INDEX batch_with_files_left ON batch (id) WHERE purged_at > 0 AND path IS NOT NULL;
 
 CREATE TABLE slice (
   first_entry_id ${key},
@@ -95,6 +100,11 @@ CREATE INDEX run_by_group ON entry_run (group_id, id) WHERE group_id IS NOT NULL
 CREATE INDEX run_by_company ON entry_run (company, id);
 CREATE INDEX run_by_state ON entry_run (state, id) WHERE state <> 'counted';
 
+-- The runs whose details retention has removed.
+CREATE TABLE purged_run (
+  id ${key}
+);
+
 -- Finds entries by hashes of their identity. What it finds is checked against the entry itself.
 CREATE TABLE entry_key (
   lookup BIGINT NOT NULL,
@@ -126,6 +136,8 @@ CREATE TABLE entry_group (
   fed_by BIGINT NOT NULL,
   completed_at BIGINT NOT NULL DEFAULT 0,
   completed_by TEXT,
+  -- Retention: 1 once any of its entries has lost its details, 2 once any is forgotten.
+  purged INTEGER NOT NULL DEFAULT 0,
   UNIQUE (group_key, sequence)
 );
 CREATE INDEX group_by_last_entry ON entry_group (last_entry_at) WHERE completed_by IS NULL;
