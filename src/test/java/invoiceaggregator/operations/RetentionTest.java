@@ -214,6 +214,7 @@ class RetentionTest {
   }
 
   private static void assertReconciles(Home home) {
-    assertThat(Sql.number(home, "SELECT sum(entry_count) FROM entry_run")).isEqualTo(home.status().tally().received());
+    assertThat(Sql.number(home, "SELECT sum(entry_count) FROM entry_run"))
+        .isEqualTo(home.status().tally().received());
   }
 }

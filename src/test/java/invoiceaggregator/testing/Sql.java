@@ -25,8 +25,7 @@ public final class Sql {
         () -> {
           try (Connection connection = connect(home);
               Statement statement = connection.createStatement();
-              ResultSet count =
-                  statement.executeQuery(query)) {
+              ResultSet count = statement.executeQuery(query)) {
             count.next();
             return count.getLong(1);
           }
