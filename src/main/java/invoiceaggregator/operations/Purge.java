@@ -18,6 +18,7 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -79,7 +80,8 @@ public final class Purge {
   private final long detailsBy;
   private final long idsBy;
   private final boolean forgets;
-  private Phase phase = Phase.DETAILS;
+  private final Iterator<Phase> phases = List.of(Phase.values()).iterator();
+  private Phase phase = phases.next();
   private long cursor;
   private long shrunk;
   private long files;
@@ -123,7 +125,7 @@ public final class Purge {
           case OVER -> true;
         };
     if (!more) {
-      phase = Phase.values()[phase.ordinal() + 1];
+      phase = phases.next();
       cursor = 0;
     }
   }

@@ -42,7 +42,7 @@ public final class PurgedEntries {
   static final String HAS_DETAILS = "NOT EXISTS (SELECT 1 FROM purged_run p WHERE p.id = r.id)";
   private static final String IN_LIST = " IN (SELECT k.value FROM {list})";
 
-  /** What goes. Its ordinal plus one is the mark on an aggregate that has been touched. */
+  /** What goes. */
   public enum Depth {
     DETAILS,
     IDS
@@ -124,7 +124,7 @@ public final class PurgedEntries {
     tx.entries().each("WHERE r.id" + IN_LIST + " ORDER BY r.id", entries::add, (Object) runs);
     long[] ids = entries.stream().mapToLong(entry -> entry.id).toArray();
     long[] groups = groupsOf(entries);
-    int mark = depth.ordinal() + 1;
+    int mark = depth == Depth.DETAILS ? 1 : 2;
     tx.update(
         "UPDATE entry_group SET purged = ? WHERE id" + IN_LIST + " AND purged < ?",
         mark,
