@@ -2,6 +2,7 @@ package invoiceaggregator.input;
 
 import java.math.BigDecimal;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -20,6 +21,7 @@ record Amount(
 
   private static final int LONGEST_TEXT = 100;
   private static final int DIGITS_IN_LONG = 18;
+  private static final Pattern EXPONENT = Pattern.compile("-?\\d\\.\\d+[Ee][+-]?\\d{1,2}");
 
   /** Whether the two readings differ, as for 1,234. */
   boolean isAmbiguous() {
@@ -83,12 +85,21 @@ record Amount(
     BigDecimal point = figure(text, from, to, '.');
     BigDecimal comma = figure(text, from, to, ',');
     if (point == null && comma == null) {
-      return null;
+      return withExponent(text);
     }
     if (from == 0 && to == text.length()) {
       return new Amount(point, comma, null);
     }
     return new Amount(point, comma, null).surroundedBy(text.substring(0, from), text.substring(to));
+  }
+
+  /** A spreadsheet's 1.23E+11 has lost digits, which 1.25000E+03 and a program's 1.0E7 have not. */
+  private static @Nullable Amount withExponent(String text) {
+    Amount amount = EXPONENT.matcher(text).matches() ? exact(text) : null;
+    return amount != null
+            && (!text.contains("+") || Objects.requireNonNull(amount.withPoint).scale() >= 2)
+        ? amount
+        : null;
   }
 
   private static boolean isSeparator(char c) {

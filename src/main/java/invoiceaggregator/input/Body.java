@@ -91,7 +91,7 @@ final class Body implements Closeable {
       if (row.cells.length > 1 && !isRowCount(row, columns)) {
         return true;
       }
-    } else if (search.isHeader(row)) {
+    } else if (search.isFurtherHeader(row)) {
       header = search.header(row);
       return false;
     }

@@ -6,6 +6,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -24,14 +25,14 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
 
   private static final int LONGEST = 80;
   private static final int AFTER_PREFIX = 100;
-  private static final int CACHED_NAMES = 5_000;
+  private static final int CACHED_NAMES = 2 * Limits.NAMES;
   private static final Map<String, ColumnName> CACHE = new ConcurrentHashMap<>();
 
   private static final String NO = "(number|numbers|num|nbr|no|nr|n|id|nummer|numero)";
   private static final String REF = "(reference|ref|referenz)(no|number)?";
   private static final String OF = "(du|de|dela|des|der|of|d)?";
   private static final String SUPPLIER =
-      "(suppliers?|vendor|creditor|seller|lieferant(en)?|kreditor(en)?|rechnungssteller|fournisseur)";
+      "(suppliers?|supp|vendor|creditor|seller|lieferant(en)?|kreditor(en)?|rechnungssteller|fournisseur)";
   private static final String PAYEE =
       "(payee|merchant|beneficiary|benificiary|recipient|paidto|provider|contractor|(zahlungs)?empfae?nger|beneficiaire)";
   private static final String COMPANY =
@@ -98,6 +99,13 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
           "vat|tax|discount|fee|shipping|freight|skonto|rabatt|steuer|mwst|^ust|tva|remise");
   private static final Pattern SAYS_AMOUNT = Pattern.compile("amount|betrag|montant|umsatz");
   private static final Pattern WORD_START = Pattern.compile("(?<=\\p{Ll})(?=\\p{Lu})");
+
+  /** Unit4 exports put the name that belongs to "Supplier ID" under "Supplier ID (T)". */
+  private static final Pattern TEXT_OF_CODE = Pattern.compile("(?i)(id)? ?\\(T\\)$");
+
+  /** Currency codes that are more often plain words in a heading. */
+  private static final Set<String> WORDS = Set.of("all", "std", "top");
+
   private static final Pattern BRACKETS = Pattern.compile("\\([^)]*\\)|\\[[^\\]]*]");
   private static final Pattern SIGN = Pattern.compile("(?<![A-Za-z])[A-Z]{1,2}\\$|[£€$¥₹]");
 
@@ -140,15 +148,16 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
     return CACHE.computeIfAbsent(name, ColumnName::analyse);
   }
 
-  private static ColumnName analyse(String name) {
+  private static ColumnName analyse(String heading) {
+    String name = TEXT_OF_CODE.matcher(heading).replaceFirst(" name");
     List<String> words =
         new ArrayList<>(Cells.words(WORD_START.matcher(name.replace("#", " no ")).replaceAll(" ")));
     Matcher sign = SIGN.matcher(name);
     String currency = sign.find() ? Currencies.mark(sign.group()) : null;
-    // "All" is a word more often than it is the Albanian lek.
+
     for (int i = words.size() - 1; i >= 0; i--) {
       String word = words.get(i);
-      String code = word.length() < 3 || word.equals("all") ? null : Currencies.mark(word);
+      String code = word.length() < 3 || WORDS.contains(word) ? null : Currencies.mark(word);
       if (code != null) {
         currency = code;
         words.remove(i);

@@ -76,11 +76,6 @@ final class Columns {
         && !candidates(Field.AMOUNT, headings, settings).isEmpty();
   }
 
-  static boolean isRequired(String heading, InputSettings settings) {
-    return !candidates(Field.COMPANY, List.of(heading), settings).isEmpty()
-        || !candidates(Field.AMOUNT, List.of(heading), settings).isEmpty();
-  }
-
   static int fieldsFound(List<String> headings, InputSettings settings) {
     int found = 0;
     for (Field field : Field.values()) {

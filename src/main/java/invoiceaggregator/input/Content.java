@@ -24,13 +24,14 @@ record Content(Place place, int depth, @Nullable Path file, Opener opener) {
 
   static Content of(BatchFile batch) throws IOException {
     Place place = new Place(batch.name(), null);
+    Path file = Files.size(batch.path()) == batch.length() ? batch.path() : null;
     if (batch.length() <= SMALL_BYTES) {
       try (InputStream in = new Prefix(batch)) {
         byte[] bytes = in.readNBytes((int) batch.length());
-        return new Content(place, 0, null, pass -> new ByteArrayInputStream(bytes));
+        return new Content(place, 0, file, pass -> new ByteArrayInputStream(bytes));
       }
     }
-    Path file = Files.size(batch.path()) == batch.length() ? batch.path() : null;
+
     return new Content(place, 0, file, pass -> new Prefix(batch));
   }
 

@@ -15,6 +15,7 @@ final class Currencies {
       Map.ofEntries(
           Map.entry("£", "GBP"),
           Map.entry("STERLING", "GBP"),
+          Map.entry("POUND STERLING", "GBP"),
           Map.entry("€", "EUR"),
           Map.entry("EURO", "EUR"),
           Map.entry("EUROS", "EUR"),

@@ -29,6 +29,7 @@ final class DelimitedRows implements Rows {
   private CsvReader<Row> csv;
   private Iterator<Row> records;
   private @Nullable Row ahead;
+  private @Nullable BadBatchException faultAhead;
   private int lastLine;
 
   /** The first line with text after a closing quote, as in {@code "Acme" Ltd}; or 0. */
@@ -66,11 +67,20 @@ final class DelimitedRows implements Rows {
 
   @Override
   public @Nullable Row next() throws IOException {
+    if (faultAhead != null) {
+      throw faultAhead;
+    }
     Row row = ahead != null ? ahead : read();
     while (row != null && row.cells.length == 0) {
       row = read();
     }
-    ahead = row == null ? null : read();
+    try {
+      ahead = row == null ? null : read();
+    } catch (BadBatchException e) {
+      // This row may be the header, which must count for the choice of delimiter.
+      faultAhead = e;
+      return row;
+    }
     // After a final line end, an empty record comes before the end mark.
     return row != null && ahead == null ? row.asUnfinished() : row;
   }

@@ -133,6 +133,7 @@ final class EInvoice {
 
   /** Reads from the invoice's start tag to its end tag. */
   static Row read(Xml xml, Syntax syntax, int position) throws IOException {
+    xml.allowAttachments();
     EInvoice invoice = new EInvoice();
     boolean creditNote = xml.name().equals("CreditNote");
     int line = xml.line();

@@ -7,12 +7,12 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** The e-invoices of an XML document: its root, or the children of an envelope. */
+/** The e-invoices of an XML document: its root, or those in an envelope. */
 record EInvoiceTable(Place place, String format, List<Row> rows) implements Table {
   private static final String SPREADSHEET_2003 = "urn:schemas-microsoft-com:office:spreadsheet";
 
-  /** An envelope has its invoice among its first few children; plain XML is not read further. */
-  private static final int CHILDREN_TO_TRY = 3;
+  /** An envelope has little before its invoice, so plain XML is not read further than this. */
+  private static final int ELEMENTS_TO_TRY = 500;
 
   /** Null if the document is plain XML. */
   static @Nullable EInvoiceTable of(Content content, Pass pass) throws IOException {
@@ -21,8 +21,8 @@ record EInvoiceTable(Place place, String format, List<Row> rows) implements Tabl
     EInvoice.Syntax found = null;
     int others = 0;
     try (Xml xml = new Xml(content, pass)) {
-      while (xml.next() && (found != null || others <= CHILDREN_TO_TRY)) {
-        if (!xml.isStart() || (found == null && xml.depth() > 3)) {
+      while (xml.next() && (found != null || others <= ELEMENTS_TO_TRY)) {
+        if (!xml.isStart()) {
           continue;
         }
         EInvoice.Syntax syntax = EInvoice.Syntax.of(xml);
@@ -34,7 +34,7 @@ record EInvoiceTable(Place place, String format, List<Row> rows) implements Tabl
           rows.add(EInvoice.read(xml, syntax, rows.size()));
         } else if (xml.depth() == 1) {
           refuseOtherDocuments(xml, place);
-        } else if (xml.depth() == 2) {
+        } else {
           others++;
         }
       }

@@ -36,8 +36,13 @@ final class Formats {
           "BZh91AY", "a bzip2 file, which is not read. " + REPACK,
           "\u00FD7zXZ", "an xz file, which is not read. " + REPACK,
           "(\u00B5/\u00FD", "a Zstandard file, which is not read. " + REPACK);
+
+  /**
+   * JSON after a comment or a code fence is told as JSON, so that its message says what is wrong.
+   */
   private static final Pattern JSON =
-      Pattern.compile("\\{\\s*+([\"}]|\\z)|\\[\\s*+([\\[\\]{\"]|null|\\z)");
+      Pattern.compile("((//|```).*\\s+)?(\\{\\s*+([\"}]|\\z)|\\[\\s*+([\\[\\]{\"]|null|\\z))");
+
   private static final Pattern XML = Pattern.compile("<[?!_A-Za-z]");
   private static final Pattern HTML =
       Pattern.compile("(?i)<(!doctype html|html|table[ >]\\s*(<t[rhb]|\\w+=))");

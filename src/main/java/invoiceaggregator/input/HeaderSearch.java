@@ -17,6 +17,7 @@ final class HeaderSearch {
   private final InputSettings settings;
   private @Nullable Row best;
   private @Nullable Row above;
+  private String[] headings = {};
   private int score;
   private boolean figures;
   private @Nullable String currency;
@@ -43,7 +44,17 @@ final class HeaderSearch {
     return null;
   }
 
-  boolean isHeader(Row row) {
+  /** Among entries, a row with figures is no header, whatever its other cells say. */
+  boolean isFurtherHeader(Row row) {
+    return Arrays.equals(row.cells, headings)
+        || (Arrays.stream(row.cells).noneMatch(HeaderSearch::hasFigure) && isHeader(row));
+  }
+
+  private static boolean hasFigure(String cell) {
+    return cell.chars().filter(Character::isDigit).count() > 1;
+  }
+
+  private boolean isHeader(Row row) {
     return Columns.hasRequired(Arrays.asList(row.cells), settings);
   }
 
@@ -109,6 +120,7 @@ final class HeaderSearch {
                   + ". Move the header to the top.");
     }
     above = null;
+    headings = row.cells;
     return header;
   }
 

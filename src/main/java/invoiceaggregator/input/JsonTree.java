@@ -100,7 +100,8 @@ final class JsonTree implements Tree {
     return place.damaged(
         line,
         "JSON",
-        message.replaceFirst("(?s) \\((start marker|for \\w+ starting|not recognized).*", ""));
+        message.replaceFirst(
+            "(?s) \\((start marker|for \\w+ starting|not recognized).*|: enable `.*", ""));
   }
 
   @Override

@@ -12,7 +12,7 @@ final class Limits {
   static final int NAME_CHARACTERS = 1_000;
   static final int MARKUP_BYTES = 8_000_000;
   static final int ARCHIVE_DEPTH = 3;
-  static final int PARTS = 50_000;
+  static final int PARTS = 20_000;
   static final int SHARED_STRINGS = 5_000_000;
   static final int SHARED_CHARACTERS = 50_000_000;
   static final int CELL_STYLES = 100_000;

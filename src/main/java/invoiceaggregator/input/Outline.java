@@ -8,10 +8,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** The names that occur at one place in a JSON or XML document, and which of them repeat. */
 final class Outline {
+  private static final Pattern METADATA =
+      Pattern.compile(
+          "(?i)count|^total$|size|page|limit|offset|next|more|status|success|version|date|time|created|generated|exported|source|currency");
+
   final @Nullable Outline parent;
   final String name;
   final Map<String, Outline> children = new LinkedHashMap<>();
@@ -24,6 +29,7 @@ final class Outline {
   private final Set<String> currencies = new HashSet<>();
   private boolean repeats;
   private boolean hasValue;
+  private int likelihood = -1;
   private long count;
   private long parentCountAtLastVisit;
 
@@ -109,6 +115,12 @@ final class Outline {
     return onlyWraps ? deeper : List.of(this);
   }
 
+  /** Whether all values are such as stand around a list, so that none can be an entry's. */
+  boolean holdsOnlyMetadata() {
+    return (!hasValue || METADATA.matcher(name).find())
+        && children.values().stream().allMatch(Outline::holdsOnlyMetadata);
+  }
+
   /** The place most like a list of entries, for a message about its columns. */
   Outline likeliest(InputSettings settings) {
     Outline best = this;
@@ -122,8 +134,12 @@ final class Outline {
   }
 
   private int likelihood(InputSettings settings) {
-    return 2 * Columns.fieldsFound(List.copyOf(values(false).values()), settings)
-        + (repeats ? 1 : 0);
+    if (likelihood < 0) {
+      likelihood =
+          2 * Columns.fieldsFound(List.copyOf(values(false).values()), settings)
+              + (repeats ? 1 : 0);
+    }
+    return likelihood;
   }
 
   /**

@@ -61,8 +61,7 @@ final class RowMapper {
     columns = header.columns();
     defaultScope = settings.scope();
     headingCurrency = columns.headingCurrency();
-    String otherwise = header.currency() != null ? header.currency() : settings.currency();
-    defaultCurrency = otherwise;
+    defaultCurrency = header.currency() != null ? header.currency() : settings.currency();
     companies =
         new Memo<>(
             text -> {
@@ -74,7 +73,7 @@ final class RowMapper {
             text -> {
               String mark = Currencies.mark(text);
               return mark != null
-                  ? Currencies.resolve(mark, otherwise)
+                  ? Currencies.resolve(mark, defaultCurrency)
                   : Objects.toString(Currencies.code(text), "");
             });
     List<Integer> fields =
@@ -145,7 +144,9 @@ final class RowMapper {
         && Arrays.stream(row.cells).anyMatch(cell -> cell.indexOf('\uFFFD') >= 0)) {
       // A wrong multi-byte character set can take a delimiter for part of a character.
       problems.add("the row has too few cells and unreadable characters" + charsetHint(charset));
-    } else if (row.unfinished && row.width < Math.min(columns.names.size(), notation.narrowest())) {
+    } else if (row.unfinished
+        && row.width < Math.min(columns.names.size(), notation.narrowest())
+        && TotalRows.look(row, header) == TotalRows.Look.ENTRY) {
       problems.add(
           "the file ends after "
               + row.width

@@ -62,12 +62,9 @@ final class TreeTable implements Table {
     if (!found.isEmpty()) {
       return found.get(0);
     }
-    Outline likeliest = document.likeliest(settings);
-    boolean empty =
-        tree.hadEmptyList()
-            && document.values(true).values().stream()
-                .noneMatch(name -> Columns.isRequired(name, settings) && !name.endsWith("total"));
-    return empty ? null : likeliest;
+    return tree.hadEmptyList() && document.holdsOnlyMetadata()
+        ? null
+        : document.likeliest(settings);
   }
 
   private void numberColumns(Outline entry, InputSettings settings) {

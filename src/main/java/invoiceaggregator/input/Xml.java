@@ -37,6 +37,7 @@ final class Xml implements Closeable {
   private int depth;
   private boolean start;
   private boolean leaf;
+  private boolean hasAttachments;
 
   Xml(Content content, Pass pass) throws IOException {
     place = content.place();
@@ -86,7 +87,11 @@ final class Xml implements Closeable {
             if (start && text.length() <= Limits.ROW_CHARACTERS) {
               text.append(reader.getTextCharacters(), reader.getTextStart(), length);
             }
+            if (!hasAttachments) {
+              checkTextLength();
+            }
           }
+          case XMLStreamConstants.PROCESSING_INSTRUCTION -> count(reader.getPITarget());
           default -> {}
         }
       }
@@ -104,8 +109,17 @@ final class Xml implements Closeable {
     if (depth > Limits.NESTING) {
       throw place.pastLimit(line(), Limits.NESTING, "levels of nesting");
     }
-    // The parser keeps every name that it meets.
-    String name = reader.getLocalName();
+    count(reader.getLocalName());
+    for (int i = 0; i < reader.getAttributeCount(); i++) {
+      count(reader.getAttributeLocalName(i));
+    }
+    for (int i = 0; i < reader.getNamespaceCount(); i++) {
+      count(Objects.toString(reader.getNamespacePrefix(i), ""));
+    }
+  }
+
+  /** The parser keeps every name that it meets. */
+  private void count(String name) {
     if (name.length() > Limits.NAME_CHARACTERS) {
       throw place.pastLimit(line(), Limits.NAME_CHARACTERS, "characters in a name");
     }
@@ -141,11 +155,20 @@ final class Xml implements Closeable {
     return !start && leaf;
   }
 
+  /** From here on, text of any length is passed over unless it is asked for. */
+  void allowAttachments() {
+    hasAttachments = true;
+  }
+
   String text() {
+    checkTextLength();
+    return text.toString();
+  }
+
+  private void checkTextLength() {
     if (text.length() > Limits.ROW_CHARACTERS) {
       throw place.pastLimit(line(), Limits.ROW_CHARACTERS, "characters in a row");
     }
-    return text.toString();
   }
 
   /** The level of the element whose tag this is; the root's is 1. */
