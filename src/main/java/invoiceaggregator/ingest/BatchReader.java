@@ -2,11 +2,9 @@ package invoiceaggregator.ingest;
 
 import invoiceaggregator.input.BadBatchException;
 import invoiceaggregator.input.BatchFile;
-import invoiceaggregator.input.EntryReader;
 import invoiceaggregator.input.Reading;
-import invoiceaggregator.input.Survey;
 import invoiceaggregator.model.Batch;
-import invoiceaggregator.model.Faults;
+import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.State;
 import invoiceaggregator.model.Tally;
@@ -14,16 +12,12 @@ import invoiceaggregator.store.Events.Subject;
 import invoiceaggregator.store.LeaseLostException;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.StoreException;
-import invoiceaggregator.work.Threads;
 import java.io.IOException;
-import java.io.InterruptedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ExecutionException;
-import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Future;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -45,7 +39,7 @@ public final class BatchReader implements AutoCloseable {
   private final String inbox;
   private final int sliceSize;
   private final Set<String> underWay = ConcurrentHashMap.newKeySet();
-  private final ExecutorService readAhead = Threads.pool("Reading ahead", 4);
+  private final ReadAhead readAhead = new ReadAhead();
 
   public BatchReader(Store store, Intake intake, String owner, Folders folders, int sliceSize) {
     this.store = store;
@@ -77,7 +71,7 @@ public final class BatchReader implements AutoCloseable {
           lease.batch().isFinished()
               ? new Finished(
                   lease.batch(), store.read(tx -> tx.batches().tally(lease.batch().id())))
-              : readLeased(file, lease);
+              : readLeased(file, lease, readings);
       report(finished, archive.put(file, finished.batch, finished.tally));
       return finished.batch;
     } catch (LeaseLostException e) {
@@ -88,12 +82,13 @@ public final class BatchReader implements AutoCloseable {
     }
   }
 
-  private Finished readLeased(TakenFile file, BatchLease lease) throws IOException {
+  private Finished readLeased(TakenFile file, BatchLease lease, Function<String, Reading> readings)
+      throws IOException {
     Batch batch = lease.batch();
     try {
       return lease.problem() != null
           ? finish(batch, lease.problem(), List.of())
-          : readSurveyed(file, batch);
+          : readEntries(file, batch, readings);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       // A batch that does not advance must not keep its groups from timing out.
       if (!(e instanceof StoreException)) {
@@ -103,7 +98,8 @@ public final class BatchReader implements AutoCloseable {
     }
   }
 
-  private Finished readSurveyed(TakenFile file, Batch batch) throws IOException {
+  private Finished readEntries(TakenFile file, Batch batch, Function<String, Reading> readings)
+      throws IOException {
     Reading reading = new Reading(batch.reading());
     BatchFile bytes = new BatchFile(file.path(), batch.length(), batch.name());
     Path converted = folders.spool().resolve(Ids.batch(batch.id()) + ".jsonl");
@@ -117,10 +113,8 @@ public final class BatchReader implements AutoCloseable {
                 reading.values().get("input.charset"),
                 converted);
       }
-      Survey survey = Survey.of(bytes, reading.input());
-      reading.requireWhole(survey);
-      commitSlices(batch, survey);
-      return finish(batch, null, survey.warnings());
+      Slicer.Job job = new Slicer.Job(bytes, reading, batch.nextOrdinal(), sliceSize);
+      return finish(batch, null, commitSlices(batch, job, readings));
     } catch (BadBatchException e) {
       return finish(batch, String.valueOf(e.getMessage()), List.of());
     } finally {
@@ -130,35 +124,37 @@ public final class BatchReader implements AutoCloseable {
     }
   }
 
-  private void commitSlices(Batch batch, Survey survey) throws IOException {
-    try (EntryReader reader = survey.open();
+  /** Returns the survey's warnings. */
+  private List<String> commitSlices(Batch batch, Slicer.Job job, Function<String, Reading> readings)
+      throws IOException {
+    try (Slicer slicer = readAhead.open(job);
         Progress progress =
-            new Progress(batch.name(), batch.stored(), survey.entries(), WORTH_A_PROGRESS_BAR)) {
-      Slicer slicer = new Slicer(batch, reader, survey.entries(), sliceSize);
-      Slice slice = slicer.hasNext() ? slicer.next() : null;
-      for (long done = batch.stored(); slice != null; ) {
-        Future<Slice> next = slicer.hasNext() ? readAhead.submit(slicer::next) : null;
+            new Progress(
+                batch.name(), batch.stored(), slicer.survey().entries(), WORTH_A_PROGRESS_BAR)) {
+      long done = batch.stored();
+      int from = batch.nextOrdinal();
+      for (List<EntryRecord> entries = slicer.take(); !entries.isEmpty(); entries = slicer.take()) {
+        int to = entries.get(entries.size() - 1).entry.source().ordinal() + 1;
+        Future<?> next = slicer.hasMore() ? readAhead.cutNext(slicer) : null;
+        if (next == null && batch.kind() == Batch.Kind.FILE) {
+          readAhead.guessAfter(job, readings);
+        }
         try {
-          done = progress.reach(done + intake.commit(slice).size());
+          done =
+              progress.reach(
+                  done
+                      + intake
+                          .commit(new Slice(batch, entries, from, to, slicer.survey().entries()))
+                          .size());
         } finally {
           // Even after a failure, since the reader must not be closed under that thread.
-          slice = next == null ? null : await(next);
+          if (next != null) {
+            ReadAhead.await(next);
+          }
         }
+        from = to;
       }
-    }
-  }
-
-  private static <T> T await(Future<T> future) throws IOException {
-    try {
-      return future.get();
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new InterruptedIOException();
-    } catch (ExecutionException e) {
-      if (e.getCause() instanceof RuntimeException unchecked) {
-        throw unchecked;
-      }
-      throw new IOException(Faults.describe(e), e);
+      return slicer.survey().warnings();
     }
   }
 
@@ -191,6 +187,6 @@ public final class BatchReader implements AutoCloseable {
 
   @Override
   public void close() {
-    readAhead.shutdownNow();
+    readAhead.close();
   }
 }

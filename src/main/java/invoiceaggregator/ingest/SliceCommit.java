@@ -45,7 +45,7 @@ final class SliceCommit {
       throw new PausedException();
     }
     List<EntryRecord> entries = slice.entries();
-    entries.forEach(EntryRecord::reset);
+    entries.forEach(record -> record.enter(batch));
     evaluateIds(entries);
     tx.companies().lockBeyondCompanies(table ? 0 : batch.originId(), entries);
     tx.companies().lock(entries);

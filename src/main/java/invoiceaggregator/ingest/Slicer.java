@@ -1,60 +1,86 @@
 package invoiceaggregator.ingest;
 
+import invoiceaggregator.input.BatchFile;
 import invoiceaggregator.input.EntryReader;
+import invoiceaggregator.input.Reading;
+import invoiceaggregator.input.Survey;
 import invoiceaggregator.model.Attributes;
-import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Entry;
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.store.Recall;
+import java.io.Closeable;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Cuts a batch's entries into slices, from its checkpoint on. */
-final class Slicer {
+/** Surveys a batch, and cuts its entries into slices from a checkpoint on. It needs no store. */
+final class Slicer implements Closeable {
   // One slice is routed while the next is read, and the store may recall as many entries again.
   private static final long MOST_BYTES = Runtime.getRuntime().maxMemory() / 8;
   private static final int BYTES_PER_ENTRY = 440;
   private static final int BYTES_PER_ATTRIBUTE = 56;
 
-  private final Batch batch;
+  /** What is to be read, and how. Two slicers with equal jobs give the same slices. */
+  record Job(BatchFile bytes, Reading reading, int checkpoint, int mostEntries) {}
+
+  private final Job job;
+  private final Survey survey;
   private final EntryReader reader;
-  private final int expected;
-  private final int mostEntries;
-  private int checkpoint;
+  private List<EntryRecord> cut = List.of();
   private @Nullable Entry next;
 
-  Slicer(Batch batch, EntryReader reader, int expected, int mostEntries) throws IOException {
-    this.batch = batch;
+  private Slicer(Job job, Survey survey, EntryReader reader) {
+    this.job = job;
+    this.survey = survey;
     this.reader = reader;
-    this.expected = expected;
-    this.mostEntries = mostEntries;
-    this.checkpoint = batch.nextOrdinal();
-    do {
-      next = reader.next();
-    } while (next != null && next.source().ordinal() < checkpoint);
   }
 
-  boolean hasNext() {
+  /** Returns with the first slice cut. */
+  static Slicer open(Job job) throws IOException {
+    Survey survey = Survey.of(job.bytes, job.reading.input());
+    job.reading.requireWhole(survey);
+    Slicer slicer = new Slicer(job, survey, survey.open());
+    try {
+      do {
+        slicer.next = slicer.reader.next();
+      } while (slicer.next != null && slicer.next.source().ordinal() < job.checkpoint);
+      slicer.cut();
+      return slicer;
+    } catch (IOException | RuntimeException e) {
+      slicer.close();
+      throw e;
+    }
+  }
+
+  Survey survey() {
+    return survey;
+  }
+
+  /** Hands over the slice that was cut last; it is empty after the end. */
+  List<EntryRecord> take() {
+    List<EntryRecord> entries = cut;
+    cut = List.of();
+    return entries;
+  }
+
+  boolean hasMore() {
     return next != null;
   }
 
-  Slice next() throws IOException {
+  void cut() throws IOException {
     List<EntryRecord> entries = new ArrayList<>();
-    int from = checkpoint;
     long bytes = 0;
     for (Entry entry = next;
-        entry != null && entries.size() < mostEntries && bytes < MOST_BYTES;
+        entry != null && entries.size() < job.mostEntries && bytes < MOST_BYTES;
         entry = next) {
-      EntryRecord record = new EntryRecord(entry, batch.name(), batch.originId());
+      EntryRecord record = new EntryRecord(entry, job.bytes.name(), 0);
       Recall.prepare(record);
       entries.add(record);
-      checkpoint = entry.source().ordinal() + 1;
       bytes += sizeOf(entry.attributes());
       next = reader.next();
     }
-    return new Slice(batch, entries, from, checkpoint, expected);
+    cut = entries;
   }
 
   private static long sizeOf(Attributes attributes) {
@@ -66,5 +92,10 @@ final class Slicer {
               : BYTES_PER_ATTRIBUTE + 2L * attributes.value(i).length();
     }
     return bytes;
+  }
+
+  @Override
+  public void close() throws IOException {
+    reader.close();
   }
 }

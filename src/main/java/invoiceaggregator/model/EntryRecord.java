@@ -10,7 +10,7 @@ public final class EntryRecord {
   public final String batchName;
 
   /** The first batch that had the same bytes. The duplicate rules see those as one batch. */
-  public final long originId;
+  public long originId;
 
   /** Zero until it is stored. */
   public long id;
@@ -72,8 +72,9 @@ public final class EntryRecord {
     this.reason = reason;
   }
 
-  /** Forgets what a transaction that rolled back had decided about a new entry. */
-  public void reset() {
+  /** Makes it a new entry of the batch, forgetting what a transaction that rolled back decided. */
+  public void enter(Batch batch) {
+    originId = batch.originId();
     become(null, null);
     id = 0;
     related = null;
