@@ -13,6 +13,7 @@ import invoiceaggregator.store.LeaseLostException;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.StoreException;
 import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -79,6 +80,33 @@ public final class BatchReader implements AutoCloseable {
       return null;
     } finally {
       underWay.remove(file.token());
+    }
+  }
+
+  /** On a shared store, several slices in one transaction would lock companies out of order. */
+  boolean canShareCommits() {
+    return !store.isShared();
+  }
+
+  /** Reads the files in one transaction, or none of them, and leaves them to be archived. */
+  boolean commitTogether(List<TakenFile> files, Function<String, Reading> readings) {
+    // A user's own route may be slow or call out, so it must not run in a transaction.
+    if (!files.stream()
+        .allMatch(file -> file.isFromInbox() && readings.apply(file.name()).route() == null)) {
+      return false;
+    }
+    intake.together(() -> files.forEach(file -> commit(file, readings)));
+    return true;
+  }
+
+  private void commit(TakenFile file, Function<String, Reading> readings) {
+    try {
+      BatchLease lease = BatchLease.take(store, owner, file, Batch.Kind.FILE, inbox, readings);
+      if (lease != null && !lease.batch().isFinished()) {
+        var unused = readLeased(file, lease, readings);
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 

@@ -45,6 +45,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
   private final Arrivals arrivals;
   private final Growth growth;
   private final Backlog backlog;
+  private final SmallFiles smallFiles;
   private final Overtaking overtaking = new Overtaking(this::takeFiles);
   private final Outage outage = new Outage("Reading the inbox");
   private final Map<Path, Failing> failing = new ConcurrentHashMap<>();
@@ -71,6 +72,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
     this.readings = setup.readings;
     this.arrivals = setup.arrivals;
     this.growth = new Growth(folders, setup.settle, setup.clock);
+    this.smallFiles = new SmallFiles(reader, readings, this::read);
     this.backlog = new Backlog(node, setup.clock);
   }
 
@@ -172,6 +174,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
 
   @Override
   public void commit(Consumer consumer, Endpoint endpoint, int polled) {
+    smallFiles.flush();
     if (!passBroken) {
       outage.over();
       backlog.passEnded();
@@ -182,6 +185,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
 
   @Override
   public boolean rollback(Consumer consumer, Endpoint endpoint, int retries, Exception cause) {
+    smallFiles.flush();
     interrupt(cause);
     return false;
   }
@@ -200,7 +204,13 @@ public final class Inbox implements PollingConsumerPollStrategy {
   }
 
   private void readInOrder(Path path) {
-    overtaking.reading(path.toFile().length());
+    long size = path.toFile().length();
+    if (failing.containsKey(path) || passBroken || paused) {
+      smallFiles.flush();
+    } else if (smallFiles.offer(path, size)) {
+      return;
+    }
+    overtaking.reading(size);
     try {
       read(path);
     } finally {

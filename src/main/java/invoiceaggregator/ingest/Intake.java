@@ -93,6 +93,15 @@ public final class Intake {
     return entries;
   }
 
+  /** Makes one transaction of every one within the work. Only for a store that is not shared. */
+  void together(Runnable work) {
+    inTurn(
+        tx -> {
+          work.run();
+          return List.of();
+        });
+  }
+
   public Routing routing(Tx tx) {
     timers = wiring().timed && tx.ledger().openGroups() < MOST_TIMERS;
     return new Routing(this, tx, correlation);

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.util.Locale;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.regex.Pattern;
 
 /**
  * A file in the inbox's .taken folder. Its name there is its batch's token, an underscore, and the
@@ -16,6 +17,8 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public record TakenFile(Path path, String token, String name) {
   private static final int LONGEST_NAME = 200;
+  private static final Pattern INBOX_TOKEN =
+      Pattern.compile("\\d{13}-\\p{XDigit}{7}-\\p{XDigit}{8}");
   private static final AtomicInteger TAKEN = new AtomicInteger();
 
   /** A token that sorts in the order of taking. */
@@ -52,7 +55,11 @@ public record TakenFile(Path path, String token, String name) {
 
   /** When it was taken, if its token says. */
   long takenAt(long otherwise) {
-    return token.matches("\\d{13}-.*") ? Long.parseLong(token.substring(0, 13)) : otherwise;
+    return isFromInbox() ? Long.parseLong(token.substring(0, 13)) : otherwise;
+  }
+
+  boolean isFromInbox() {
+    return INBOX_TOKEN.matcher(token).matches();
   }
 
   /** Tidies up after the file has been moved on. */

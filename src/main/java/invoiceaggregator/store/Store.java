@@ -26,6 +26,7 @@ import org.jspecify.annotations.Nullable;
 public final class Store implements AutoCloseable {
   private static final String SQLITE = "jdbc:sqlite:";
   private static final int TRIES_AFTER_COLLISIONS = 10;
+  private static final int MOST_STATEMENTS = 200;
   private static final long MIGRATION_LOCK = 0x696e_766f_6963_6573L;
   private static final Object CREATING_FILE = new Object();
 
@@ -46,10 +47,14 @@ public final class Store implements AutoCloseable {
   private final Commits commits;
   private final HikariDataSource writers;
   private final HikariDataSource readers;
+  private final Map<Connection, Statements> statements = new ConcurrentHashMap<>();
   private final Map<String, String> expanded = new ConcurrentHashMap<>();
 
   // Fair, so that SQLite's one writer comes to everyone between two slices of a huge file.
   private final @Nullable ReentrantLock turn;
+
+  // The transaction of the thread whose turn it is.
+  private @Nullable Statements writing;
 
   private volatile long writeFailedAt;
 
@@ -176,7 +181,10 @@ public final class Store implements AutoCloseable {
         });
   }
 
-  /** Runs the work in a transaction; more than once if it collides with another node's. */
+  /**
+   * Runs the work in a transaction; more than once if it collides with another node's. Where the
+   * store is not shared, reads and writes within the work join that transaction.
+   */
   public <T extends @Nullable Object> T write(Function<Tx, T> work) {
     if (turn != null) {
       turn.lock();
@@ -210,13 +218,14 @@ public final class Store implements AutoCloseable {
 
   @SuppressWarnings("ReferenceEquality") // The pools are told apart by identity.
   private <T extends @Nullable Object> T transaction(HikariDataSource pool, Function<Tx, T> work) {
+    if (turn != null && turn.isHeldByCurrentThread() && writing != null) {
+      return apply(writing, work, true);
+    }
     try (Connection connection = pool.getConnection()) {
       boolean ended = false;
       try {
         connection.setAutoCommit(false);
-        Tx tx = new Tx(this, connection);
-        T result = work.apply(tx);
-        tx.ledger().flush();
+        T result = apply(statementsOf(connection), work, pool == writers);
         // This commits. SQLite's commit() would take the write lock again for a next transaction.
         (pool == writers ? commits : Commits.PLAIN).around(() -> connection.setAutoCommit(true));
         ended = true;
@@ -229,6 +238,36 @@ public final class Store implements AutoCloseable {
     } catch (SQLException e) {
       throw new StoreException(e);
     }
+  }
+
+  private <T extends @Nullable Object> T apply(
+      Statements statements, Function<Tx, T> work, boolean writes) {
+    boolean outermost = writes && turn != null && writing == null;
+    if (outermost) {
+      writing = statements;
+    }
+    try {
+      Tx tx = new Tx(this, statements);
+      T result = work.apply(tx);
+      tx.ledger().flush();
+      return result;
+    } finally {
+      if (outermost) {
+        writing = null;
+      }
+    }
+  }
+
+  private Statements statementsOf(Connection pooled) throws SQLException {
+    if (isShared()) {
+      return new Statements(pooled, 0);
+    }
+    Connection connection = pooled.unwrap(Connection.class);
+    if (!statements.containsKey(connection)) {
+      statements.values().removeIf(Statements::isClosed);
+    }
+    return statements.computeIfAbsent(
+        connection, unused -> new Statements(connection, MOST_STATEMENTS));
   }
 
   private static void abandon(HikariDataSource pool, Connection connection) {

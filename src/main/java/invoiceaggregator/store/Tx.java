@@ -1,6 +1,5 @@
 package invoiceaggregator.store;
 
-import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -26,14 +25,14 @@ public final class Tx {
 
   final Dialect dialect;
   private final Store store;
-  private final Connection connection;
+  private final Statements statements;
   private final Ledger ledger;
   private long now;
 
-  Tx(Store store, Connection connection) {
+  Tx(Store store, Statements statements) {
     this.store = store;
     this.dialect = store.dialect;
-    this.connection = connection;
+    this.statements = statements;
     this.ledger = new Ledger(this);
   }
 
@@ -93,54 +92,46 @@ public final class Tx {
   }
 
   int update(String sql, @Nullable Object... arguments) {
-    try (PreparedStatement statement = prepare(sql)) {
-      bind(statement, arguments);
-      return statement.executeUpdate();
-    } catch (SQLException e) {
-      throw new StoreException(e);
-    }
+    return run(sql, statement -> bind(statement, arguments).executeUpdate());
   }
 
   /** Runs the statement for each item, and returns the items for which it changed a row. */
   <T> List<T> batch(String sql, Collection<T> items, Function<T, @Nullable Object[]> arguments) {
     List<T> all = List.copyOf(items);
-    if (all.isEmpty()) {
-      return all;
-    }
     List<T> changed = new ArrayList<>(all.size());
-    try (PreparedStatement statement = prepare(sql)) {
-      for (int from = 0; from < all.size(); from += ROWS_PER_BATCH) {
-        List<T> part = all.subList(from, Math.min(all.size(), from + ROWS_PER_BATCH));
-        for (T item : part) {
-          bind(statement, arguments.apply(item));
-          statement.addBatch();
-        }
-        int[] counts = statement.executeBatch();
-        for (int i = 0; i < counts.length; i++) {
-          if (counts[i] != 0) {
-            changed.add(part.get(i));
-          }
+    for (int from = 0; from < all.size(); from += ROWS_PER_BATCH) {
+      List<T> part = all.subList(from, Math.min(all.size(), from + ROWS_PER_BATCH));
+      int[] counts =
+          run(
+              sql,
+              statement -> {
+                for (T item : part) {
+                  bind(statement, arguments.apply(item)).addBatch();
+                }
+                return statement.executeBatch();
+              });
+      for (int i = 0; i < counts.length; i++) {
+        if (counts[i] != 0) {
+          changed.add(part.get(i));
         }
       }
-      return changed;
-    } catch (SQLException e) {
-      throw new StoreException(e);
     }
+    return changed;
   }
 
   /** Streams the rows, so that there may be any number of them. */
   void each(String sql, Visitor visitor, @Nullable Object... arguments) {
-    try (PreparedStatement statement = prepare(sql)) {
-      bind(statement, arguments);
-      statement.setFetchSize(ROWS_PER_FETCH);
-      try (ResultSet rows = statement.executeQuery()) {
-        while (rows.next()) {
-          visitor.visit(rows);
-        }
-      }
-    } catch (SQLException e) {
-      throw new StoreException(e);
-    }
+    run(
+        sql,
+        statement -> {
+          bind(statement, arguments).setFetchSize(ROWS_PER_FETCH);
+          try (ResultSet rows = statement.executeQuery()) {
+            while (rows.next()) {
+              visitor.visit(rows);
+            }
+          }
+          return true;
+        });
   }
 
   <T> List<T> list(String sql, Mapper<T> mapper, @Nullable Object... arguments) {
@@ -166,11 +157,16 @@ public final class Tx {
     return numbers.stream().mapToLong(Long::longValue).toArray();
   }
 
-  private PreparedStatement prepare(String sql) throws SQLException {
-    return connection.prepareStatement(store.expand(sql));
+  private <T> T run(String sql, Statements.Use<T> use) {
+    try {
+      return statements.use(store.expand(sql), use);
+    } catch (SQLException e) {
+      throw new StoreException(e);
+    }
   }
 
-  private void bind(PreparedStatement statement, @Nullable Object[] arguments) throws SQLException {
+  private PreparedStatement bind(PreparedStatement statement, @Nullable Object[] arguments)
+      throws SQLException {
     int index = 1;
     for (Object argument : arguments) {
       if (argument instanceof long[]
@@ -181,5 +177,6 @@ public final class Tx {
         statement.setObject(index++, argument);
       }
     }
+    return statement;
   }
 }
