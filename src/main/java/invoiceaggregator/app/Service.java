@@ -192,7 +192,7 @@ public final class Service implements AutoCloseable {
     parts.add(readyEntries).start();
     answered.wakes(readyEntries::wake);
     Callbacks callbacks = new Callbacks(store, answered);
-    web.start(this, callbacks, hasService);
+    web.start(this, rules, callbacks, hasService);
     if (hasService) {
       startCalls(callbacks, web.url());
     } else if (store.read(tx -> tx.calls().queue().hasWork())) {

@@ -1,12 +1,15 @@
 package invoiceaggregator.app;
 
 import invoiceaggregator.console.Access;
+import invoiceaggregator.console.Api;
+import invoiceaggregator.console.ApiServlet;
 import invoiceaggregator.console.CallbackServlet;
 import invoiceaggregator.console.ConsolePassword;
 import invoiceaggregator.console.ConsoleSettings;
 import invoiceaggregator.console.ConsoleSettings.Tls;
 import invoiceaggregator.console.ConsoleSettings.User;
 import invoiceaggregator.console.WebServer;
+import invoiceaggregator.model.CompletionRules;
 import invoiceaggregator.service.Callbacks;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -35,13 +38,17 @@ final class Web implements AutoCloseable {
     return console;
   }
 
-  void start(Service service, Callbacks callbacks, boolean hasService) {
+  void start(Service service, CompletionRules rules, Callbacks callbacks, boolean hasService) {
     if (!console && (launch.once() || !hasService)) {
       return;
     }
     WebServer web = server();
     web.mount(Callbacks.PATH + "*", Access.OPEN, new CallbackServlet(callbacks));
     service.upkeep.mount(web);
+    if (console) {
+      Api api = new Api(service.store(), rules, settings.home());
+      web.mount(ApiServlet.PATH + "/*", Access.LOGIN, new ApiServlet(api, service::wake));
+    }
     web.start();
     if (console) {
       LOG.info(

@@ -1,22 +1,21 @@
 package invoiceaggregator.cli;
 
-import invoiceaggregator.app.Stores;
-import invoiceaggregator.completion.Flush;
+import invoiceaggregator.operations.Steering;
 import invoiceaggregator.store.Store;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "flush", description = "Seals open groups now.")
-final class FlushCommand extends HomeCommand {
+final class FlushCommand extends RepairCommand {
   @Option(names = "--company", paramLabel = "X", description = "Only this company's groups.")
   @Nullable String company;
 
+  @Option(names = "--group", paramLabel = "ID", description = "Only this group.")
+  @Nullable String group;
+
   @Override
-  public Integer call() {
-    try (Store store = Stores.open(settings())) {
-      out().println("Groups sealed: " + Flush.all(store, company, (tx, aggregates) -> {}));
-    }
-    return Exit.FINE;
+  int call(Store store) {
+    return report(Steering.flush(store, company, group, signature()));
   }
 }

@@ -67,6 +67,16 @@ public final class EntryRecord {
     return state != null;
   }
 
+  /** Whether there is anything about it to take back. */
+  public boolean isLive() {
+    return !takenBack && state != State.DUPLICATE && state != State.SKIPPED;
+  }
+
+  /** Whether its money is counted, or is on its way to be. */
+  public boolean counts() {
+    return !takenBack && (state().isCounted() || state == State.WAITING);
+  }
+
   public void become(@Nullable State state, @Nullable String reason) {
     this.state = state;
     this.reason = reason;

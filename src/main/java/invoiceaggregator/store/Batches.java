@@ -77,6 +77,11 @@ public final class Batches {
         Kind.FILE, batch.name(), "again-" + UUID.randomUUID(), batch.inbox(), batch.id(), tx.now());
   }
 
+  /** Marks the batch, which stops its reading at the next slice. */
+  public Batch withdraw(Batch batch) {
+    return change("withdrawn_at = ?", batch.id(), tx.now());
+  }
+
   public List<Batch> queued() {
     return tx.list(SELECT + "WHERE stage = 'QUEUED' ORDER BY id", Batches::map);
   }

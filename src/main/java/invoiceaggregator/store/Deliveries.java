@@ -4,7 +4,9 @@ import invoiceaggregator.store.Events.Subject;
 import invoiceaggregator.store.Queue.Ended;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * The outbox: a row for each aggregate and sink. A row stays behind until its key's previous
@@ -72,6 +74,19 @@ public final class Deliveries {
             + PREVIOUS_UNDELIVERED,
         sink,
         sink);
+  }
+
+  /** Every sink that the service has, that has been delivered to or that has a delivery to come. */
+  public List<String> sinks() {
+    Set<String> sinks = new TreeSet<>(tx.controls().sinks());
+    sinks.addAll(tx.ledger().counters(Ledger.DELIVERED).keySet());
+    String next =
+        "SELECT lane FROM delivery WHERE state <> 'done' AND lane > ? ORDER BY lane LIMIT 1";
+    for (String lane = "";
+        (lane = tx.first(next, row -> row.getString(1), lane).orElse(null)) != null; ) {
+      sinks.add(lane);
+    }
+    return List.copyOf(sinks);
   }
 
   /** The counts of every sink that the service has, or that has been delivered to. */

@@ -14,6 +14,7 @@ import java.util.TreeMap;
 public final class Ledger {
   static final String OPEN_GROUPS = "open groups";
   static final String DELIVERED = "delivered ";
+  static final String FORGOTTEN_DELIVERIES = "forgotten deliveries ";
   static final String SEALED_ON = "sealed on ";
 
   private final Tx tx;

@@ -53,11 +53,12 @@ public final class PurgedAggregates {
         days.add(day);
       }
     }
+    tx.each(
+        "DELETE FROM delivery WHERE id IN (SELECT k.value FROM {list}) RETURNING lane",
+        row -> tx.ledger().count(Ledger.FORGOTTEN_DELIVERIES + row.getString(1), 1),
+        (Object) Tx.longs(ids));
     for (String rows :
-        List.of(
-            "delivery WHERE id",
-            "event WHERE subject = 'AGGREGATE' AND subject_id",
-            "entry_group WHERE id")) {
+        List.of("event WHERE subject = 'AGGREGATE' AND subject_id", "entry_group WHERE id")) {
       tx.update("DELETE FROM " + rows + " IN (SELECT k.value FROM {list})", (Object) Tx.longs(ids));
     }
     // Without its counter, a day's totals file is never rebuilt from what is left of that day.

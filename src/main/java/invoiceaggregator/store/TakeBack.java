@@ -36,7 +36,7 @@ public final class TakeBack {
     List<EntryRecord> aggregated = new ArrayList<>();
     for (EntryRecord record : records) {
       State state = record.state();
-      if (record.takenBack || state == State.DUPLICATE || state == State.SKIPPED) {
+      if (!record.isLive()) {
         continue;
       }
       record.takenBack = true;

@@ -141,7 +141,7 @@ CREATE TABLE entry_group (
   UNIQUE (group_key, sequence)
 );
 CREATE INDEX group_by_last_entry ON entry_group (last_entry_at) WHERE completed_by IS NULL;
-CREATE INDEX group_by_opening ON entry_group (opened_at) WHERE completed_by IS NULL;
+CREATE INDEX group_by_opening ON entry_group (opened_at, id) WHERE completed_by IS NULL;
 CREATE INDEX group_by_completion ON entry_group (completed_at, id) WHERE completed_by IS NOT NULL;
 
 -- An aggregate's journey to one sink (the lane): behind, pending, running, blocked or done.
@@ -160,6 +160,7 @@ CREATE TABLE delivery (
   PRIMARY KEY (id, lane)
 ) ${index_only};
 CREATE INDEX delivery_queue ON delivery (lane, state, next_try_at) WHERE state <> 'done';
+CREATE INDEX delivery_done ON delivery (lane, done_at) WHERE state = 'done';
 CREATE INDEX delivery_behind ON delivery (previous_id) WHERE state = 'behind';
 
 -- A stored entry's way to its group: pending, running or blocked (the service call), callback,

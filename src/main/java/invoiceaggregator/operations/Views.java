@@ -1,0 +1,152 @@
+package invoiceaggregator.operations;
+
+import invoiceaggregator.model.Batch;
+import invoiceaggregator.model.CompletionRules;
+import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.model.Group;
+import invoiceaggregator.model.SettingException;
+import invoiceaggregator.model.State;
+import invoiceaggregator.store.Cursor;
+import invoiceaggregator.store.EntrySearch;
+import invoiceaggregator.store.Journeys;
+import invoiceaggregator.store.Listings;
+import invoiceaggregator.store.Page;
+import invoiceaggregator.store.Receipts;
+import invoiceaggregator.store.Store;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import org.jspecify.annotations.Nullable;
+
+/** What the console's pages show, beyond search and trace. */
+public final class Views {
+  private static final int BARS = 30;
+  private static final int MOST_FILES = 5;
+  private static final int MOST_CANDIDATES = 5;
+  private static final Duration REJECTED_LATELY = Duration.ofDays(7);
+  private static final Map<String, List<String>> DELIVERY_STATES =
+      Map.of(
+          "blocked",
+          List.of("blocked"),
+          "pending",
+          List.of("pending", "running", "behind"),
+          "delivered",
+          List.of("done"));
+
+  private final Store store;
+  private final CompletionRules rules;
+
+  public Views(Store store, CompletionRules rules) {
+    this.store = store;
+    this.rules = rules;
+  }
+
+  /** The status, the batches being read, and intake and deliveries over the last {@code span}. */
+  public Document overview(Duration span) {
+    Status status = Status.of(store);
+    return store.read(
+        tx -> {
+          Listings listings = new Listings(tx);
+          List<String> sinks = List.copyOf(status.deliveries().keySet());
+          long width = span.toMillis() / BARS;
+          long end = (tx.now() / width + 1) * width;
+          List<Document> activity = new ArrayList<>();
+          for (long from = end - BARS * width; from < end; from += width) {
+            activity.add(
+                new Document()
+                    .at("from", from)
+                    .with("entries", new Receipts(tx).countBetween(from, from + width))
+                    .with(
+                        "deliveries",
+                        new Journeys(tx).deliveredBetween(sinks, from, from + width)));
+          }
+          return new Document()
+              .with("status", status.document())
+              .with(
+                  "rejectedBatches", listings.rejectedSince(tx.now() - REJECTED_LATELY.toMillis()))
+              .with(
+                  "reading",
+                  listings
+                      .batches(Batch.Stage.READING, null, MOST_FILES)
+                      .map(Documents::batch)
+                      .items())
+              .with("activity", activity);
+        });
+  }
+
+  public Page<Document> openGroups(@Nullable String company, @Nullable Cursor after, int limit) {
+    return store.read(
+        tx ->
+            new Listings(tx)
+                .openGroups(
+                    company == null ? null : new EntrySearch(tx).companies(company), after, limit)
+                .map(
+                    group -> {
+                      CompletionRules.Due due = rules.due(group);
+                      Document document = Documents.group(group);
+                      return due == null
+                          ? document
+                          : document
+                              .at("dueAt", due.at())
+                              .with("dueBy", due.by())
+                              .with("secondsLeft", Math.max(0, due.at() - tx.now()) / 1000);
+                    }));
+  }
+
+  /**
+   * Entries, each with the earlier one that it refers to and, if held, those that it may correct.
+   */
+  public Page<Document> conflicts(Search search, @Nullable Cursor after, int limit) {
+    return store.snapshot(
+        tx -> {
+          Page<Search.Hit> page = Search.page(tx, search.filter(tx), after, limit);
+          Corrections corrections = new Corrections(tx, List.of());
+          return page.map(
+              hit -> {
+                EntryRecord record = hit.record();
+                List<EntryRecord> candidates =
+                    record.state() == State.HELD ? corrections.candidates(record) : List.of();
+                List<Document> related =
+                    Documents.entries(tx, tx.entries().byId(record.relatedId).stream().toList());
+                return hit.document()
+                    .with("related", related.isEmpty() ? null : related.get(0))
+                    .with(
+                        "mayCorrect",
+                        Documents.entries(tx, candidates.stream().limit(MOST_CANDIDATES).toList()))
+                    .with("mayCorrectCount", candidates.size());
+              });
+        });
+  }
+
+  public Page<Document> batches(boolean onlyRejected, @Nullable Cursor after, int limit) {
+    return store.read(
+        tx ->
+            new Listings(tx)
+                .batches(onlyRejected ? Batch.Stage.REJECTED : null, after, limit)
+                .map(Documents::batch));
+  }
+
+  public Page<Document> deliveries(
+      String state, @Nullable String sink, @Nullable Cursor after, int limit) {
+    List<String> states = DELIVERY_STATES.get(state);
+    if (states == null) {
+      throw new SettingException(
+          "A delivery is blocked, pending or delivered, not '" + state + "'");
+    }
+    return store.snapshot(
+        tx -> {
+          Page<Journeys.Journey> page =
+              new Journeys(tx).deliveries(Names.sinks(tx, sink), states, after, limit);
+          Map<Long, Group> aggregates =
+              Documents.groups(tx, page.map(Journeys.Journey::id).items());
+          return page.map(
+              delivery ->
+                  Documents.delivery(delivery)
+                      .with(
+                          "aggregate",
+                          Documents.group(Objects.requireNonNull(aggregates.get(delivery.id())))));
+        });
+  }
+}

@@ -1,0 +1,102 @@
+package invoiceaggregator.store;
+
+import invoiceaggregator.model.Batch;
+import invoiceaggregator.model.Group;
+import invoiceaggregator.model.Tally;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The lists of batches and open groups that operators read. */
+public final class Listings {
+  /** A batch with its running tally, in which every counted entry stands as open. */
+  public record Tallied(Batch batch, Tally tally) {}
+
+  private final Tx tx;
+
+  public Listings(Tx tx) {
+    this.tx = tx;
+  }
+
+  /** Newest first. */
+  public List<Batch> named(String name) {
+    return tx.list(
+        Batches.SELECT + "WHERE name = ? ORDER BY name DESC, id DESC", Batches::map, name);
+  }
+
+  /** The newest of the other batches with these bytes. */
+  public List<Batch> sameBytes(Batch batch, int limit) {
+    return batch.hash().isEmpty()
+        ? List.of()
+        : tx.list(
+            Batches.SELECT + "WHERE hash = ? AND id <> ? ORDER BY hash DESC, id DESC LIMIT ?",
+            Batches::map,
+            batch.hash(),
+            batch.id(),
+            limit);
+  }
+
+  /** Newest first. */
+  public Page<Tallied> batches(Batch.@Nullable Stage stage, @Nullable Cursor after, int limit) {
+    long before = after == null ? Long.MAX_VALUE : after.id();
+    List<Batch> found =
+        stage == null
+            ? tx.list(
+                Batches.SELECT + "WHERE id < ? ORDER BY id DESC LIMIT ?",
+                Batches::map,
+                before,
+                limit + 1)
+            : tx.list(
+                Batches.SELECT + "WHERE stage = ? AND id < ? ORDER BY id DESC LIMIT ?",
+                Batches::map,
+                stage.name(),
+                before,
+                limit + 1);
+    return Page.of(found, limit, batch -> new Cursor(0, 0, batch.id())).map(this::tallied);
+  }
+
+  public Tallied tallied(Batch batch) {
+    return new Tallied(
+        batch,
+        tx.first(
+                "SELECT tally FROM batch WHERE id = ?",
+                row -> Tally.decode(row.getString(1)),
+                batch.id())
+            .orElseThrow());
+  }
+
+  /**
+   * How many batches were rejected whole since then, and not withdrawn or followed by another of
+   * their name.
+   */
+  public long rejectedSince(long since) {
+    return tx.number(
+        "SELECT count(*) FROM batch b WHERE b.stage = 'REJECTED' AND b.finished_at > ? AND b.withdrawn_at = 0"
+            + " AND NOT EXISTS (SELECT 1 FROM batch x WHERE x.name = b.name AND x.id > b.id)",
+        since);
+  }
+
+  /** Oldest first, which is roughly the order that they fall due in. */
+  public Page<Group> openGroups(@Nullable List<Long> companies, @Nullable Cursor after, int limit) {
+    Cursor from = after == null ? new Cursor(0, 0, 0) : after;
+    String onward = " AND (g.opened_at, g.id) > (?, ?) ORDER BY g.opened_at, g.id LIMIT ?";
+    List<Group> found =
+        companies == null
+            ? tx.list(
+                Groups.SELECT + "WHERE g.completed_by IS NULL" + onward,
+                Groups::map,
+                from.time(),
+                from.group(),
+                limit + 1)
+            : tx.list(
+                Groups.COLUMNS
+                    + "FROM (SELECT DISTINCT r.group_id FROM {list} CROSS JOIN entry_run r WHERE r.company = k.value) x"
+                    + " CROSS JOIN entry_group g WHERE g.id = x.group_id AND g.completed_at = 0"
+                    + onward,
+                Groups::map,
+                Tx.longs(companies),
+                from.time(),
+                from.group(),
+                limit + 1);
+    return Page.of(found, limit, group -> new Cursor(group.openedAt, group.id, 0));
+  }
+}

@@ -1,0 +1,288 @@
+package invoiceaggregator.operations;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import invoiceaggregator.model.State;
+import invoiceaggregator.store.Store;
+import invoiceaggregator.store.StoreException;
+import invoiceaggregator.store.StoreSettings;
+import invoiceaggregator.testing.Database;
+import invoiceaggregator.testing.Home;
+import invoiceaggregator.testing.Receiver;
+import java.io.IOException;
+import java.math.BigDecimal;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** The repairs, by their commands, against the running service. */
+class RepairTest {
+  private static final String HEAD = "companyId,invoiceId,amount,currency\n";
+  @TempDir Path folder;
+
+  @ParameterizedTest
+  @EnumSource
+  void aCorrectionNetsItsOwnAmountWhetherOrNotTheFirstWasDelivered(Database database) {
+    try (Home home = new Home(folder, database).start()) {
+      home.read("a.csv", HEAD + "SENT,1,100,EUR\n").flush();
+      home.read("b.csv", HEAD + "OPEN,1,100,EUR\n")
+          .read("c.csv", HEAD + "SENT,1,120,EUR\nOPEN,1,120,EUR\n");
+
+      fine(home, "release", "--replace", "--batch", "c.csv", "--reason", "Price list of May");
+      assertThat(delivered(home)).isEqualTo(Map.of("SENT", "120.00", "OPEN", "120.00"));
+
+      // The 100 that this is held for is gone, so the 120 must be taken back.
+      home.read("d.csv", HEAD + "SENT,1,130,EUR\n");
+      fine(home, "release", "--replace", id(home, "130.00"));
+      home.read("e.csv", HEAD + "SENT,01,100,EUR\n");
+      assertThat(delivered(home)).containsEntry("SENT", "130.00");
+      assertThat(fine(home, "trace", "E1-0").out())
+          .contains(
+              "a.csv line 2",
+              "SHA-256",
+              "Read with",
+              "(command line)",
+              "Price list of May",
+              "Reversed by",
+              "file: ");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void correctionsMadeWhileTheServiceIsDownLeaveTheLastStanding(Database database) {
+    try (Home home = new Home(folder, database).start()) {
+      for (int amount = 100; amount <= 150; amount += 10) {
+        home.read(amount + ".csv", HEAD + "C,1," + amount + ",EUR\n");
+      }
+      home.close();
+
+      fine(home, "release", "--replace", id(home, "120.00"));
+      fine(
+          home, "release", "--replace", id(home, "150.00"), id(home, "140.00"), id(home, "130.00"));
+      Home.Output stale = home.command("release", "--replace", id(home, "110.00"));
+
+      assertThat(stale.status()).isEqualTo(1);
+      assertThat(stale.err()).contains("came later");
+      assertThat(delivered(home.start())).isEqualTo(Map.of("C", "150.00"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aChangedLineReplacesTheLineThatWasNotSentAgainAndIsNeverGuessed(Database database) {
+    try (Home home = new Home(folder, database).start()) {
+      home.read(
+          "a.csv", HEAD + "ONE,1,10,EUR\nONE,1,20,EUR\nONE,1,30,EUR\nTWO,1,1,EUR\nTWO,1,2,EUR\n");
+      home.read("b.csv", HEAD + "ONE,1,10,EUR\nONE,1,25,EUR\nONE,1,30,EUR\nTWO,1,5,EUR\n");
+
+      Home.Output partly = home.command("release", "--replace", "--batch", "b.csv");
+      assertThat(partly.status()).isEqualTo(3);
+      assertThat(partly.err()).contains(id(home, "1.00"), id(home, "2.00"), "--replaces");
+      assertThat(delivered(home)).isEqualTo(Map.of("ONE", "65.00", "TWO", "3.00"));
+
+      fine(home, "release", id(home, "5.00"), "--replaces", id(home, "2.00"));
+      assertThat(delivered(home)).containsEntry("TWO", "6.00");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFurtherLineIsReleasedOnceAndWhatIsDismissedIsSkipped(Database database) {
+    try (Home home = new Home(folder, database).start()) {
+      home.read("a.csv", HEAD + "C,1,10,EUR\nC,2,20,EUR\n");
+      home.read("b.csv", HEAD + "C,1,11,EUR\nC,2,22,EUR\nC,3,lots,EUR\n");
+
+      fine(home, "release", id(home, "11.00"));
+      assertThat(home.command("release", id(home, "11.00")).status()).isEqualTo(1);
+      assertThat(home.command("dismiss", id(home, "10.00")).err()).contains("It is open");
+      assertThat(home.command("release").status()).isEqualTo(2);
+      fine(home, "dismiss", "--batch", "b.csv", "--state", "held", "--reason", "Not ours");
+      fine(home, "dismiss", "--batch", "b.csv", "--state", "rejected");
+      home.read("c.csv", HEAD + "C,2,22,EUR\nC,3,3,EUR\n");
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "44.00"));
+      assertThat(home.count(State.SKIPPED)).isEqualTo(2);
+      assertThat(fine(home, "search", "--state", "skipped").out()).contains("Not ours");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aWithdrawnBatchMakesWayForTheRightOneAndLosesNoOtherBatchsRow(Database database) {
+    try (Home home = new Home(folder, database).start()) {
+      home.read("wrong.csv", HEAD + "C,1,10,EUR\nC,2,2000,EUR\n").flush();
+      home.read("b.csv", HEAD + "C,1,10,EUR\n").read("c.csv", HEAD + "C,01,10,EUR\n");
+
+      assertThat(home.command("withdraw", "wrong.csv", "--reason", "Cents").status()).isEqualTo(3);
+      fine(home, "withdraw", "wrong.csv");
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "0.00"));
+      assertThat(home.command("withdraw", "b.csv").status()).isEqualTo(3);
+      fine(home, "release", "--batch", "c.csv");
+      home.read("right.csv", HEAD + "C,1,10,EUR\nC,2,20,EUR\n");
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "30.00"));
+      assertThat(home.count(State.HELD)).isZero();
+      assertThat(fine(home, "trace", "wrong.csv").out()).contains("is withdrawn", "Reason: Cents");
+    }
+  }
+
+  @Test
+  void aRowThatAWithdrawalHeldCountsOnceIfItsFileIsReadAgain() {
+    try (Home home = new Home(folder, Database.SQLITE).start()) {
+      home.read("a.csv", HEAD + "C,1,10,EUR\n").read("b.csv", HEAD + "C,01,10,EUR\n");
+      home.command("withdraw", "a.csv");
+      home.read("copy.csv", HEAD + "C,01,10,EUR\n");
+
+      assertThat(home.command("release", "E2-0").status()).isEqualTo(1);
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
+    }
+  }
+
+  @Test
+  void anInvoiceWhoseCorrectionIsWithdrawnCanBeSentAgain() {
+    try (Home home = new Home(folder, Database.SQLITE).start()) {
+      home.read("a.csv", HEAD + "C,1,100,EUR\n").read("a.csv", HEAD + "C,1,120,EUR\n");
+      fine(home, "release", "--replace", "--batch", "a.csv");
+
+      assertThat(home.command("withdraw", "a.csv").err()).contains("Several batches", "B1", "B2");
+      assertThat(fine(home, "withdraw", "B2").out()).contains("stay taken back");
+      home.read("again.csv", HEAD + "C,1,100,EUR\n");
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "100.00"));
+    }
+  }
+
+  @Test
+  void aWithdrawalThatIsCutOffShowsInReconcileAndCanBeFinished() {
+    int[] commitsLeft = {Integer.MAX_VALUE};
+    try (Home home = new Home(folder, Database.SQLITE).start()) {
+      home.read(
+              "a.csv",
+              IntStream.range(0, 4500)
+                  .mapToObj(i -> "C," + i + ",1,EUR\n")
+                  .collect(Collectors.joining("", HEAD, "")))
+          .flush();
+      home.close();
+      Store.Commits failing =
+          commit -> {
+            if (commitsLeft[0]-- == 0) {
+              throw new SQLException("The power is off");
+            }
+            commit.run();
+          };
+      var database =
+          new StoreSettings("jdbc:sqlite:" + folder.resolve("data/invoices.db"), null, null);
+      try (Store store = Store.open(database, home.clock, null, failing)) {
+        commitsLeft[0] = 2;
+        org.assertj.core.api.Assertions.assertThatThrownBy(
+                () -> new Withdrawal(store, new Signature("ann", null)).withdraw("B1"))
+            .isInstanceOf(StoreException.class);
+      }
+
+      assertThat(home.command("reconcile").out()).contains("2500 entries are not taken back yet");
+      fine(home, "withdraw", "a.csv");
+      assertThat(delivered(home.start())).isEqualTo(Map.of("C", "0.00"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aBlockedDeliveryIsRetriedAndADeliveredOneIsSentAgainUnchanged(Database database) {
+    try (Receiver receiver = Receiver.start().answer(Receiver.Answer.status(410));
+        Home home = new Home(folder, database).set("delivery.http.url", receiver.url()).start()) {
+      String id =
+          home.read("a.csv", HEAD + "C,1,10,EUR\n")
+              .flush()
+              .documents()
+              .get(0)
+              .get("aggregateId")
+              .asText();
+      assertThat(home.command("redeliver", id, "--sink", "http").err()).contains("`retry`");
+      receiver.answer(Receiver.Answer.status(200));
+
+      fine(home, "retry", "--reason", "The ledger is back");
+      home.flush();
+      fine(home, "redeliver", id);
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
+
+      assertThat(receiver.requests())
+          .hasSize(3)
+          .extracting(Receiver.Request::text)
+          .containsOnly(receiver.requests().get(0).text());
+      assertThat(home.status().deliveries().get("http").delivered()).isEqualTo(1);
+      List<String> kinds =
+          fine(home, "trace", id, "--json").json().get("timeline").findValuesAsText("kind");
+      assertThat(kinds)
+          .containsSubsequence("sealed", "attempt", "retry", "delivered", "redeliver", "delivered");
+      assertThat(kinds).filteredOn("delivered"::equals).hasSize(4);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aRejectedFileIsReadAgainWithTodaysSettingsUnlessItIsGone(Database database)
+      throws IOException {
+    try (Home home = new Home(folder, database).start()) {
+      home.read("odd.csv", "companyId,invoiceId,zork\nC,1,10.00\n")
+          .read("gone.csv", "companyId,invoiceId,amount\nD,1,\n");
+      home.set("input.columns.amount", "zork").restart();
+
+      fine(home, "reprocess", "odd.csv");
+      home.awaitCount(State.OPEN, 1);
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
+
+      Files.delete(
+          folder.resolve(
+              fine(home, "trace", "gone.csv", "--json").json().at("/batch/path").asText()));
+      Home.Output gone = home.command("reprocess", "gone.csv");
+      assertThat(gone.status()).isEqualTo(1);
+      assertThat(gone.err()).contains("is gone");
+    }
+  }
+
+  static Home.Output fine(Home home, String... words) {
+    Home.Output output = home.command(words);
+    assertThat(output.status()).as("%s: %s%s", List.of(words), output.out(), output.err()).isZero();
+    return output;
+  }
+
+  private static String id(Home home, String amount) {
+    for (JsonNode entry : fine(home, "search", "--json").json()) {
+      if (entry.path("amount").asText().equals(amount)) {
+        return entry.get("entryId").asText();
+      }
+    }
+    throw new AssertionError("No entry has the amount " + amount);
+  }
+
+  /**
+   * What the outbox adds up to by company, once everything has reached it and the store is sound.
+   */
+  private static Map<String, String> delivered(Home home) {
+    Map<String, BigDecimal> net = new HashMap<>();
+    for (JsonNode aggregate : home.awaitCount(State.WAITING, 0).flush().documents()) {
+      aggregate
+          .get("entries")
+          .forEach(
+              entry ->
+                  net.merge(
+                      aggregate.get("companyId").asText(),
+                      new BigDecimal(entry.get("amount").asText()),
+                      BigDecimal::add));
+    }
+    fine(home, "reconcile");
+    return net.entrySet().stream()
+        .collect(Collectors.toMap(Map.Entry::getKey, sum -> sum.getValue().toPlainString()));
+  }
+}
