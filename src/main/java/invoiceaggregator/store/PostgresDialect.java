@@ -36,7 +36,11 @@ final class PostgresDialect implements Dialect {
     // Tables grow far faster than their statistics, and every query here is meant to use an index.
     pool.setConnectionInitSql(
         "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;"
-            + " SET enable_bitmapscan = off; SET jit = off; SET work_mem = '32MB'");
+            + " SET enable_bitmapscan = off; SET jit = off; SET work_mem = '32MB'"
+            // A command has no lease to lapse, and one that is suspended must not keep its locks.
+            + (forWriting && nodeId == null
+                ? "; SET idle_in_transaction_session_timeout = '60s'"
+                : ""));
   }
 
   @Override

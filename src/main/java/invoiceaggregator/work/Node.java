@@ -4,6 +4,9 @@ import invoiceaggregator.store.Store;
 import invoiceaggregator.store.StoreException;
 import java.io.IOException;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -12,10 +15,14 @@ public final class Node implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(Node.class);
   private static final long LEASE_MILLIS = 15_000;
   private static final long HEARTBEAT_MILLIS = 3000;
+  private static final long GRACE_NANOS = TimeUnit.MILLISECONDS.toNanos(LEASE_MILLIS);
 
   private final Store store;
   private final NodeLock lock;
   private final Loop loop = new Loop("Renewing the node's lease", this::beat);
+  private final Loop watch = new Loop("Watching the other nodes", this::watch);
+  private final Set<String> cutOff = ConcurrentHashMap.newKeySet();
+  private long judgeFrom = System.nanoTime();
   private volatile long backlogUntil = Long.MAX_VALUE;
 
   public Node(Store store, NodeLock lock) {
@@ -29,7 +36,11 @@ public final class Node implements AutoCloseable {
 
   /** Joins, with the idle timeout waiting until {@link #backlogUntil} says otherwise. */
   public void start() throws IOException {
-    evict(store.isShared() ? List.of(lock.predecessor()) : store.read(tx -> tx.nodes().all()));
+    if (store.isShared()) {
+      store.look(tx -> tx.nodes().disconnect(lock.predecessor()));
+      watch.start();
+    }
+    remove(store.isShared() ? List.of(lock.predecessor()) : store.read(tx -> tx.nodes().all()));
     lock.succeed();
     renew();
     loop.start();
@@ -54,25 +65,39 @@ public final class Node implements AutoCloseable {
       // The file lock is the lease, so an idle service need not write.
       return Long.MAX_VALUE;
     }
-    List<String> lapsed =
-        store.read(tx -> tx.nodes().lapsed()).stream().filter(node -> !node.equals(id())).toList();
-    lapsed.forEach(
-        node ->
-            LOG.warn("Node {} has not renewed its lease; its work is free to be taken over", node));
-    evict(lapsed);
+    List<String> gone = List.copyOf(cutOff);
+    remove(gone);
+    gone.forEach(cutOff::remove);
     return HEARTBEAT_MILLIS;
+  }
+
+  /**
+   * Ends the sessions of lapsed nodes. A frozen node may hold a lock that every writer waits for,
+   * the heartbeat included, so this has its own thread and takes no lock.
+   */
+  private long watch() {
+    List<String> lapsed;
+    try {
+      lapsed = store.read(tx -> tx.nodes().lapsed());
+    } catch (StoreException e) {
+      // Nobody can renew during an outage, so everyone gets time to do so after it.
+      judgeFrom = System.nanoTime() + GRACE_NANOS;
+      throw e;
+    }
+    for (String node : lapsed) {
+      if (!node.equals(id()) && System.nanoTime() - judgeFrom >= 0) {
+        store.look(tx -> tx.nodes().disconnect(node));
+        if (cutOff.add(node)) {
+          LOG.warn("Node {} has not renewed its lease; its work is free to be taken over", node);
+        }
+        loop.wake();
+      }
+    }
+    return Loop.POLL_MILLIS;
   }
 
   private void renew() {
     store.change(tx -> tx.nodes().renew(id(), LEASE_MILLIS, backlogUntil));
-  }
-
-  private void evict(List<String> nodes) {
-    // First, and not on a writer's connection, since a frozen node may hold what writers wait for.
-    for (String node : nodes) {
-      store.look(tx -> tx.nodes().disconnect(node));
-    }
-    remove(nodes);
   }
 
   private void remove(List<String> nodes) {
@@ -86,6 +111,7 @@ public final class Node implements AutoCloseable {
   /** Leaves, so that others take over at once. */
   @Override
   public void close() {
+    watch.close();
     loop.close();
     try {
       remove(List.of(id()));
