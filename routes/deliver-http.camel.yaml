@@ -7,12 +7,10 @@
       uri: direct:deliver-http
       steps:
         - process:
-            ref: addressToReceiver
-        - process:
             ref: signRequest
+        # http://receiver stands for invoices.delivery.http.url, with its headers and its token.
         - to:
             uri: http://receiver
             parameters:
               httpMethod: POST
-              throwExceptionOnFailure: false
               responseTimeout: "{{invoices.delivery.http.timeout}}"

@@ -7,11 +7,9 @@
     from:
       uri: direct:service
       steps:
-        - process:
-            ref: addressToService
+        # http://service stands for invoices.service.url, with its headers.
         - to:
             uri: http://service
             parameters:
               httpMethod: POST
-              throwExceptionOnFailure: false
               responseTimeout: "{{invoices.service.timeout}}"

@@ -1,12 +1,13 @@
 package invoiceaggregator.app;
 
-import invoiceaggregator.work.RouteCall;
+import invoiceaggregator.model.SettingException;
+import invoiceaggregator.work.HttpTarget;
+import invoiceaggregator.work.SeparateCalls;
+import java.time.Clock;
 import java.time.Duration;
-import java.util.Map;
-import org.apache.camel.Exchange;
+import org.apache.camel.Endpoint;
 import org.apache.camel.component.http.HttpComponent;
-import org.apache.camel.http.common.HttpHeaderFilterStrategy;
-import org.jspecify.annotations.Nullable;
+import org.apache.camel.component.http.HttpEndpoint;
 
 /** Makes camel-http safe for every route, the user's own included. */
 final class HttpDefaults {
@@ -28,20 +29,27 @@ final class HttpDefaults {
     http.setSoTimeout(timeout);
     http.setResponseTimeout(timeout);
     http.setUserAgent("invoice-aggregator");
-    http.setHeaderFilterStrategy(new WithoutFacts());
   }
 
-  /** A column of an invoice must never become a request header. */
-  private static final class WithoutFacts extends HttpHeaderFilterStrategy {
-    @Override
-    public boolean applyFilterToCamelHeaders(
-        String name, @Nullable Object value, @Nullable Exchange exchange) {
-      Map<?, ?> facts = exchange == null ? null : exchange.getProperty(RouteCall.FACTS, Map.class);
-      return (facts != null
-              && value != null
-              && facts.get(name) != null
-              && value.toString().equals(String.valueOf(facts.get(name))))
-          || super.applyFilterToCamelHeaders(name, value, exchange);
+  /** Gives {@code http://service} and {@code http://receiver} their addresses from the settings. */
+  static Endpoint guard(Endpoint endpoint, Plan plan, Clock clock) {
+    if (!(endpoint instanceof HttpEndpoint http)) {
+      return endpoint;
     }
+    String name = http.getHttpUri().getRawAuthority();
+    if ("service".equals(name)) {
+      target(plan.service(), name, "service.url").configure(http, clock);
+    } else if ("receiver".equals(name)) {
+      target(plan.receiver(), name, "delivery.http.url").configure(http, clock);
+    }
+    return new SeparateCalls(http);
+  }
+
+  private static HttpTarget target(Plan.Endpoint configured, String name, String key) {
+    if (configured.target() == null) {
+      throw new SettingException(
+          "A route calls http://" + name + ", which stands for invoices." + key + "; set that");
+    }
+    return configured.target();
   }
 }

@@ -3,6 +3,7 @@ package invoiceaggregator.app;
 import invoiceaggregator.model.CompletionRules;
 import invoiceaggregator.model.Schedule;
 import invoiceaggregator.model.SettingException;
+import invoiceaggregator.work.AccessTokens;
 import invoiceaggregator.work.HttpTarget;
 import java.net.URI;
 import java.nio.file.Path;
@@ -102,9 +103,29 @@ public record Plan(
                     + " must be a header's name, with a value in plain ASCII");
           }
         });
+    Duration timeout = settings.positiveDuration(prefix + ".timeout");
     return new Endpoint(
-        url == null ? null : new HttpTarget(url, headers),
+        url == null
+            ? null
+            : new HttpTarget(url, headers, tokens(settings, prefix + ".oauth2.", timeout)),
         settings.number(prefix + ".concurrency", 1, 1000),
-        settings.positiveDuration(prefix + ".timeout"));
+        timeout);
+  }
+
+  private static @Nullable AccessTokens tokens(Settings settings, String prefix, Duration timeout) {
+    URI url = settings.url(prefix + "token-url");
+    if (url == null
+        && settings.text(prefix + "token-url") == null
+        && !settings.below(prefix).isEmpty()) {
+      throw new SettingException("invoices." + prefix + "token-url must have a value");
+    }
+    return url == null
+        ? null
+        : new AccessTokens(
+            url,
+            settings.required(prefix + "client-id"),
+            settings.required(prefix + "client-secret"),
+            settings.text(prefix + "scope"),
+            timeout);
   }
 }

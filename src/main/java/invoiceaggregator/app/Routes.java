@@ -6,6 +6,7 @@ import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Clock;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -55,6 +56,7 @@ final class Routes implements AutoCloseable {
   Routes(
       Settings settings,
       Plan plan,
+      Clock clock,
       @Nullable Path folder,
       Map<String, String> placeholders,
       boolean watched,
@@ -84,6 +86,10 @@ final class Routes implements AutoCloseable {
             CamelContext context = context();
             beans.accept(context.getRegistry());
             configure(context, plan);
+            context
+                .getCamelContextExtension()
+                .registerEndpointCallback(
+                    (uri, endpoint) -> HttpDefaults.guard(endpoint, plan, clock));
             files.forEach((name, yaml) -> load(context, name, yaml));
             aggregate = IntakeRouteCheck.check(((ModelCamelContext) context).getRouteDefinitions());
           }

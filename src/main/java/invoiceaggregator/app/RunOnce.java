@@ -103,7 +103,10 @@ public final class RunOnce {
     try (Progress progress =
         new Progress("Delivering", 0, finished.getAsLong() + pending, WORTH_A_PROGRESS_BAR)) {
       await(
-          () -> relays.stream().noneMatch(Relay::hasWork),
+          () ->
+              relays.stream().noneMatch(Relay::hasWork)
+                  && !service.sinks.catchUp()
+                  && relays.stream().noneMatch(Relay::hasWork),
           () -> progress.reach(finished.getAsLong()),
           PATIENCE);
     }

@@ -103,7 +103,13 @@ public final class Service implements AutoCloseable {
     routes =
         parts.add(
             new Routes(
-                settings, plan, launch.routes(), placeholders(), web.hasConsole(), this::bind));
+                settings,
+                plan,
+                launch.clock(),
+                launch.routes(),
+                placeholders(),
+                web.hasConsole(),
+                this::bind));
   }
 
   /** Makes this node's folders, and removes what its predecessor left half-written. */
@@ -148,9 +154,6 @@ public final class Service implements AutoCloseable {
     inbox.bind(registry);
     sinks.bind(registry);
     registry.bind("sealDueGroups", (Processor) timer -> groupsDue.run());
-    if (plan.service().target() != null) {
-      registry.bind("addressToService", plan.service().target());
-    }
   }
 
   private void startParts() throws IOException {

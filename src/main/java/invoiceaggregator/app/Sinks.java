@@ -1,9 +1,11 @@
 package invoiceaggregator.app;
 
 import invoiceaggregator.delivery.FilePublisher;
+import invoiceaggregator.delivery.JsonAsXml;
 import invoiceaggregator.delivery.Sink;
 import invoiceaggregator.delivery.TotalsFiles;
 import invoiceaggregator.delivery.WebhookSigner;
+import invoiceaggregator.delivery.XmlAsJson;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.work.Loop;
@@ -51,9 +53,8 @@ final class Sinks {
   void bind(Registry registry) {
     registry.bind("publishFile", files);
     registry.bind("signRequest", signer);
-    if (plan.receiver().target() != null) {
-      registry.bind("addressToReceiver", plan.receiver().target());
-    }
+    registry.bind("asXml", new JsonAsXml());
+    registry.bind("asJson", new XmlAsJson());
   }
 
   void start(List<String> names, Routes routes, Path spool, Parts parts, Signal sealed) {
@@ -81,13 +82,24 @@ final class Sinks {
     }
     parts.add(() -> relays.forEach(Relay::beginClosing));
     if (store.isShared()) {
-      parts.add(new Loop("Ordering deliveries", () -> catchUp(names))).start();
+      parts
+          .add(
+              new Loop(
+                  "Ordering deliveries",
+                  () -> {
+                    catchUp();
+                    return CATCH_UP_MILLIS;
+                  }))
+          .start();
     }
   }
 
-  private long catchUp(List<String> names) {
-    store.change(tx -> names.forEach(tx.deliveries()::catchUp));
-    return CATCH_UP_MILLIS;
+  /** Whether any delivery was still behind one that has been made. */
+  boolean catchUp() {
+    return store.isShared()
+        && store.write(
+                tx -> tx.controls().sinks().stream().mapToInt(tx.deliveries()::catchUp).sum())
+            > 0;
   }
 
   List<Relay<Group>> relays() {

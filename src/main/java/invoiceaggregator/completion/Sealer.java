@@ -27,8 +27,9 @@ public final class Sealer implements AutoCloseable {
   /** Seals what fell due while the service was down, before new entries can join it. */
   public void start() {
     CompletionRules byAge = new CompletionRules(null, rules.maxAge(), rules.schedule());
-    if (store.read(tx -> new Sealing(tx).anyDue(byAge))) {
-      store.write(tx -> new Sealing(tx).sealDue(byAge));
+    while (store.read(tx -> new Sealing(tx).anyDue(byAge))
+        && store.write(tx -> new Sealing(tx).sealDue(byAge)) > 0) {
+      onSealed.run();
     }
     loop.start();
   }

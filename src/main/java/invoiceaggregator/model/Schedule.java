@@ -39,7 +39,11 @@ public final class Schedule {
         text.contains(":")
             ? Arrays.stream(text.split(",", -1)).map(time -> daily(time.strip())).toList()
             : List.of(text.strip());
-    return new Schedule(crons.stream().map(Schedule::cron).toList(), zone);
+    Schedule schedule = new Schedule(crons.stream().map(Schedule::cron).toList(), zone);
+    if (schedule.next(0) == Long.MAX_VALUE) {
+      throw new IllegalArgumentException("That time never comes");
+    }
+    return schedule;
   }
 
   private static String daily(String time) {

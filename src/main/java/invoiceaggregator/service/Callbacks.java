@@ -3,6 +3,11 @@ package invoiceaggregator.service;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonFactoryBuilder;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.Json;
 import invoiceaggregator.model.PlainText;
@@ -24,6 +29,14 @@ import org.jspecify.annotations.Nullable;
 public final class Callbacks {
   public static final String PATH = "/callbacks/";
   public static final int LARGEST_RESULT = 64 << 10;
+
+  // A result is stored inside its entry, and sent inside an aggregate, which must stay readable.
+  private static final int DEEPEST_RESULT = 50;
+  private static final JsonFactory SHALLOW =
+      new JsonFactoryBuilder()
+          .streamReadConstraints(
+              StreamReadConstraints.builder().maxNestingDepth(DEEPEST_RESULT).build())
+          .build();
 
   private final Store store;
   private final SecretKeySpec key;
@@ -81,8 +94,18 @@ public final class Callbacks {
     if (body.length > LARGEST_RESULT) {
       throw new IOException("the result is over " + (LARGEST_RESULT >> 10) + " KB");
     }
-    try {
-      return new String(body, UTF_8).isBlank() ? null : Json.object(body);
+    try (JsonParser in = SHALLOW.createParser(body)) {
+      if (in.nextToken() == null) {
+        return null;
+      }
+      in.skipChildren();
+      return Json.object(body);
+    } catch (StreamConstraintsException e) {
+      throw new IOException(
+          "the result is nested over "
+              + DEEPEST_RESULT
+              + " deep, or has an overlong name or number",
+          e);
     } catch (IOException e) {
       throw new IOException("the result is not a JSON object", e);
     }

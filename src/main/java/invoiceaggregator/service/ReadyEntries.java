@@ -3,6 +3,7 @@ package invoiceaggregator.service;
 import invoiceaggregator.ingest.Intake;
 import invoiceaggregator.ingest.Routing;
 import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.Standing;
 import invoiceaggregator.model.State;
 import invoiceaggregator.store.Calls.Ready;
@@ -84,8 +85,18 @@ public final class ReadyEntries implements AutoCloseable {
                 .filter(record -> record.state() != State.HELD && record.state() != State.WAITING)
                 .map(record -> record.id)
                 .toList());
-    routing.flushGroups(0);
+    routing.flushGroups(batchBeingRead(tx, all));
     return all;
+  }
+
+  /** The idle timeout must wait for the rest of a long file, as it does without a service. */
+  private static long batchBeingRead(Tx tx, List<EntryRecord> records) {
+    List<Long> advancing = tx.batches().advancing();
+    return records.stream()
+        .map(record -> Ids.batchOf(record.id))
+        .filter(advancing::contains)
+        .findFirst()
+        .orElse(0L);
   }
 
   @Override

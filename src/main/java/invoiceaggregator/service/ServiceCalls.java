@@ -73,19 +73,19 @@ public final class ServiceCalls implements Lane<EntryRecord> {
     String callbackUrl = baseUrl + Callbacks.PATH + callbacks.token(record.id);
     Map<String, Object> facts = EntryHeaders.of(record);
     facts.put("callbackUrl", callbackUrl);
-    byte[] request = request(record, callbackUrl);
+    byte[] request = request(record, callbackUrl).getBytes(UTF_8);
     Exchange exchange = route.send(request, facts, callbacks.idempotencyKey(record.id));
     Answer answer = RouteCall.answerOf(exchange);
-    if (answer.status() == 202 || answer.status() == 204 || !answer.isSuccess()) {
+    Object last = exchange.getMessage().getBody();
+    if (answer.status() == 202 || !answer.isSuccess() || last == null) {
       return answer;
     }
-    Object last = exchange.getMessage().getBody();
     byte[] body =
-        last instanceof Map<?, ?> fields
-            ? Json.compact(fields).getBytes(UTF_8)
+        last instanceof Map || last instanceof List || last instanceof Number
+            ? Json.compact(last).getBytes(UTF_8)
             : RouteCall.body(exchange, Callbacks.LARGEST_RESULT + 1);
-    boolean called = exchange.getMessage().getHeader(Exchange.HTTP_RESPONSE_CODE) != null;
-    if (!called && Arrays.equals(body, request)) {
+    // A route that leaves the entry as its body has no result.
+    if (Arrays.equals(body, request)) {
       return answer;
     }
     try {
@@ -97,7 +97,7 @@ public final class ServiceCalls implements Lane<EntryRecord> {
     }
   }
 
-  private static byte[] request(EntryRecord record, String callbackUrl) {
+  private static String request(EntryRecord record, String callbackUrl) {
     Json.Writable request =
         out -> {
           out.writeStartObject();
@@ -110,7 +110,7 @@ public final class ServiceCalls implements Lane<EntryRecord> {
           out.writeStringField("callbackUrl", callbackUrl);
           out.writeEndObject();
         };
-    return Json.compact(request).getBytes(UTF_8);
+    return Json.compact(request);
   }
 
   @Override

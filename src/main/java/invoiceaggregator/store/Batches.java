@@ -176,7 +176,7 @@ public final class Batches {
   }
 
   /** The batches that are being read, or that a node is likely to take over in a moment. */
-  List<Long> advancing() {
+  public List<Long> advancing() {
     return tx.numbers(
         "SELECT id FROM batch WHERE stage = 'READING' AND (owner IS NOT NULL OR advanced_at > ?)",
         tx.now() - TAKE_OVER_MILLIS);

@@ -55,7 +55,7 @@ public final class Calls {
     tx.batch(
         "INSERT INTO service_call (id, state, company, next_try_at, created_at, released) VALUES (?, ?, ?, ?, ?, ?)"
             + " ON CONFLICT (id) DO UPDATE SET state = excluded.state, next_try_at = excluded.next_try_at,"
-            + " created_at = excluded.created_at, released = service_call.released | excluded.released",
+            + " created_at = excluded.created_at, released = excluded.released",
         records,
         record ->
             new Object[] {

@@ -153,7 +153,9 @@ public final class Queue {
 
   /** Whether anything is due, in flight or to be retried without a person's help. */
   public boolean hasWork() {
-    return untilDue() != Long.MAX_VALUE || count("running") > 0;
+    // One statement, or a row that changes state between two would be missed by both.
+    String any = "EXISTS (SELECT 1 FROM " + table + IN_STATE + ")";
+    return tx.number("SELECT 1 WHERE " + any + " OR " + any, lane, "pending", lane, "running") == 1;
   }
 
   /**

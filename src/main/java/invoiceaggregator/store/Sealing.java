@@ -61,7 +61,8 @@ public final class Sealing {
             + " AND (? = 0 OR coalesce((SELECT b.received_at FROM batch b WHERE b.id = g.fed_by), 0) > ?)"
             + " AND (g.last_entry_at <= ? OR NOT EXISTS (SELECT 1 FROM service_call c WHERE c.company = g.company"
             + " AND c.state IN ('pending', 'running', 'blocked', 'ready')"
-            + " AND (c.state <> 'blocked' OR c.created_at > ?)))"
+            // One entry that fails for ever must not delay each of its company's later groups.
+            + " AND (c.attempts = 0 OR c.state = 'ready' OR c.created_at > ?)))"
             + " ORDER BY g.last_entry_at LIMIT ? "
             + lock,
         Groups::map,
@@ -124,13 +125,14 @@ public final class Sealing {
     String company = companyId == null ? "" : "AND g.company = ? ";
     Object[] arguments =
         companyId == null
-            ? new Object[] {openedBy, STEP}
-            : new Object[] {openedBy, Keys.company(companyId), STEP};
-    List<Group> groups =
-        tx.list(
-            OPEN + "AND g.opened_at <= ? " + company + "ORDER BY g.opened_at LIMIT ? {lock}",
-            Groups::map,
-            arguments);
+            ? new Object[] {openedBy}
+            : new Object[] {openedBy, Keys.company(companyId)};
+    String oldest = OPEN + "AND g.opened_at <= ? " + company + "ORDER BY g.opened_at LIMIT ";
+    // Slices lock groups in another order, so this waits only while it holds none.
+    List<Group> groups = tx.list(oldest + STEP + " {skip}", Groups::map, arguments);
+    if (groups.isEmpty()) {
+      groups = tx.list(oldest + "1 {lock}", Groups::map, arguments);
+    }
     seal(groups, "flush");
     return groups;
   }

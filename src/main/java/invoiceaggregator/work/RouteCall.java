@@ -15,6 +15,7 @@ import org.apache.camel.Message;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.http.base.HttpOperationFailedException;
 import org.apache.camel.support.DefaultExchange;
+import org.apache.camel.util.CaseInsensitiveMap;
 import org.apache.hc.client5.http.utils.DateUtils;
 import org.jspecify.annotations.Nullable;
 
@@ -78,7 +79,10 @@ public final class RouteCall {
           : answer(
               refusal.getStatusCode(),
               refusal.getResponseBody(),
-              refusal.getResponseHeaders().get("Retry-After"));
+              new CaseInsensitiveMap(refusal.getResponseHeaders()).get("Retry-After")
+                      instanceof String wait
+                  ? wait
+                  : null);
     }
     Message message = exchange.getMessage();
     Integer status = message.getHeader(Exchange.HTTP_RESPONSE_CODE, Integer.class);
