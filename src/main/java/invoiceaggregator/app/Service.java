@@ -7,6 +7,7 @@ import invoiceaggregator.ingest.Arrivals;
 import invoiceaggregator.ingest.BatchReader;
 import invoiceaggregator.ingest.EntryIds;
 import invoiceaggregator.ingest.Folders;
+import invoiceaggregator.ingest.HttpIntake;
 import invoiceaggregator.ingest.Inbox;
 import invoiceaggregator.ingest.Intake;
 import invoiceaggregator.input.Reading;
@@ -53,10 +54,12 @@ public final class Service implements AutoCloseable {
   private final Folders folders;
   private final Routes routes;
   private final Web web;
+  private final StagingSource staging;
   final Upkeep upkeep;
   final Store store;
   final Intake intake;
   final Inbox inbox;
+  final HttpIntake httpIntake;
   final Sinks sinks;
   final ReadyEntries readyEntries;
   @Nullable Relay<EntryRecord> calls;
@@ -89,13 +92,11 @@ public final class Service implements AutoCloseable {
     intake = new Intake(store, plan.correlation(), entriesStored);
     BatchReader reader =
         parts.add(new BatchReader(store, intake, node.id(), folders, plan.sliceSize()));
-    inbox =
-        new Inbox(
-            store,
-            intake,
-            reader,
-            node,
-            new Inbox.Setup(folders, arrivals, plan.settle(), launch.clock(), settings::reading));
+    Inbox.Setup files =
+        new Inbox.Setup(folders, arrivals, plan.settle(), launch.clock(), settings::reading);
+    inbox = new Inbox(store, intake, reader, node, files);
+    httpIntake = new HttpIntake(store, intake, reader, files);
+    staging = new StagingSource(launch, plan, store, intake, node.id(), parts);
     sinks = new Sinks(launch, plan, store, node.id());
     readyEntries = new ReadyEntries(store, intake);
     upkeep = parts.add(new Upkeep(settings, store, folders));
@@ -145,6 +146,7 @@ public final class Service implements AutoCloseable {
     placeholders.put("completion.timeout", Long.toString(timeout.toMillis()));
     placeholders.put("service.enabled", Boolean.toString(plan.service().target() != null));
     placeholders.put("service.timeout", Long.toString(plan.service().timeout().toMillis()));
+    staging.describe(placeholders);
     sinks.describe(placeholders);
     return placeholders;
   }
@@ -152,6 +154,7 @@ public final class Service implements AutoCloseable {
   private void bind(Registry registry) {
     intake.bind(registry);
     inbox.bind(registry);
+    staging.bind(registry);
     sinks.bind(registry);
     registry.bind("sealDueGroups", (Processor) timer -> groupsDue.run());
   }
@@ -204,6 +207,7 @@ public final class Service implements AutoCloseable {
     }
     parts.add(intake::close);
     inbox.start();
+    staging.start();
     if (routes.consumers("file:").isEmpty()) {
       inbox.notPolled();
     }
@@ -241,7 +245,7 @@ public final class Service implements AutoCloseable {
 
   /** Whether the sources have nothing more to give for now. */
   boolean isDrained() {
-    return inbox.isDrained();
+    return inbox.isDrained() && staging.isDrained();
   }
 
   public Store store() {

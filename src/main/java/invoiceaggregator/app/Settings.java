@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
 /** The settings in force. Keys are given without {@code invoices.}; a wrong value names its key. */
 public final class Settings {
   private static final Pattern DURATION = Pattern.compile("(\\d{1,9}) ?(ms|s|m|h|d)|0");
+  private static final Pattern SIZE = Pattern.compile("([1-9]\\d{0,8}) ?([KMG]?)B?");
   private static final Map<String, Long> UNITS =
       Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
 
@@ -133,6 +134,16 @@ public final class Settings {
       throw wrong(key, "use a whole number from " + least + " to " + most);
     }
     return (int) number;
+  }
+
+  /** A size such as 500KB or 100MB, in bytes. */
+  public long size(String key) {
+    Matcher size = SIZE.matcher(required(key).toUpperCase(Locale.ROOT));
+    if (!size.matches()) {
+      throw wrong(key, "write a size such as 500KB, 100MB or 2GB");
+    }
+    return Long.parseLong(size.group(1))
+        << (10 * List.of("", "K", "M", "G").indexOf(size.group(2)));
   }
 
   public Duration duration(String key) {

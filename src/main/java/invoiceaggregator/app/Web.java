@@ -8,6 +8,7 @@ import invoiceaggregator.console.ConsolePassword;
 import invoiceaggregator.console.ConsoleSettings;
 import invoiceaggregator.console.ConsoleSettings.Tls;
 import invoiceaggregator.console.ConsoleSettings.User;
+import invoiceaggregator.console.EntriesServlet;
 import invoiceaggregator.console.WebServer;
 import invoiceaggregator.model.CompletionRules;
 import invoiceaggregator.service.Callbacks;
@@ -39,7 +40,8 @@ final class Web implements AutoCloseable {
   }
 
   void start(Service service, CompletionRules rules, Callbacks callbacks, boolean hasService) {
-    if (!console && (launch.once() || !hasService)) {
+    String token = settings.isOn("intake.token") ? settings.required("intake.token") : null;
+    if (!console && (launch.once() || (!hasService && token == null))) {
       return;
     }
     WebServer web = server();
@@ -49,7 +51,14 @@ final class Web implements AutoCloseable {
       Api api = new Api(service.store(), rules, settings.home());
       web.mount(ApiServlet.PATH + "/*", Access.LOGIN, new ApiServlet(api, service::wake));
     }
+    web.mount(
+        EntriesServlet.PATH,
+        Access.bearerOrLogin(token),
+        new EntriesServlet(service.httpIntake, settings.size("intake.max-size")));
     web.start();
+    if (token != null) {
+      LOG.info("Entries: POST {}{}", web.url(), EntriesServlet.PATH);
+    }
     if (console) {
       LOG.info(
           "Console: {}/hawtio/ as {}{}",

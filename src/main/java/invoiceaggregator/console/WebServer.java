@@ -40,7 +40,7 @@ import org.slf4j.LoggerFactory;
 public final class WebServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
   // Further requests wait for a thread.
-  private static final int MAX_THREADS = 64;
+  static final int MAX_THREADS = 200;
   private static final int STOP_MILLIS = 1000;
 
   private final ConsoleSettings settings;

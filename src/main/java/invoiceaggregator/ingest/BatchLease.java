@@ -8,7 +8,9 @@ import invoiceaggregator.store.Store;
 import invoiceaggregator.store.Tx;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -22,12 +24,7 @@ record BatchLease(Batch batch, @Nullable String problem) {
 
   /** Null if another node has the batch. */
   static @Nullable BatchLease take(
-      Store store,
-      String owner,
-      TakenFile file,
-      Batch.Kind kind,
-      String inbox,
-      Function<String, Reading> readings)
+      Store store, String owner, TakenFile file, String inbox, Function<String, Reading> readings)
       throws IOException {
     Batch known = store.read(tx -> tx.batches().byToken(file.token())).orElse(null);
     if (known != null && known.owner() != null && !owner.equals(known.owner())) {
@@ -57,12 +54,16 @@ record BatchLease(Batch batch, @Nullable String problem) {
                     now != null
                         ? now
                         : tx.batches()
-                            .add(kind, file.name(), file.token(), inbox, 0, file.takenAt(tx.now()));
-                return tx.batches()
-                    .begin(
-                        added,
-                        new Content(hash, length, readings.apply(file.name()).values()),
-                        owner);
+                            .add(
+                                file.kind(),
+                                file.name(),
+                                file.token(),
+                                inbox,
+                                0,
+                                file.takenAt(tx.now()));
+                Map<String, String> reading = new TreeMap<>(readings.apply(file.name()).values());
+                reading.putAll(tx.requests().readingOf(added));
+                return tx.batches().begin(added, new Content(hash, length, reading), owner);
               }
               return now.isFinished()
                   ? tx.batches().extend(now, hash, length, lastOrdinal(tx, now), owner)

@@ -58,13 +58,13 @@ public final class BatchReader implements AutoCloseable {
    * @param readings the settings for a batch of a given name, if it is new
    * @return the finished batch, or null if another thread or node is reading it
    */
-  public @Nullable Batch read(TakenFile file, Batch.Kind kind, Function<String, Reading> readings)
+  public @Nullable Batch read(TakenFile file, Function<String, Reading> readings)
       throws IOException {
     if (!underWay.add(file.token())) {
       return null;
     }
     try {
-      BatchLease lease = BatchLease.take(store, owner, file, kind, inbox, readings);
+      BatchLease lease = BatchLease.take(store, owner, file, inbox, readings);
       if (lease == null) {
         return null;
       }
@@ -101,7 +101,7 @@ public final class BatchReader implements AutoCloseable {
 
   private void commit(TakenFile file, Function<String, Reading> readings) {
     try {
-      BatchLease lease = BatchLease.take(store, owner, file, Batch.Kind.FILE, inbox, readings);
+      BatchLease lease = BatchLease.take(store, owner, file, inbox, readings);
       if (lease != null && !lease.batch().isFinished()) {
         var unused = readLeased(file, lease, readings);
       }

@@ -233,7 +233,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
       return;
     }
     try {
-      Batch batch = reader.read(TakenFile.at(path), Batch.Kind.FILE, readings);
+      Batch batch = reader.read(TakenFile.at(path), readings);
       found = true;
       if (batch != null && batch.kind() == Batch.Kind.FILE && batch.rereads() == 0) {
         growth.watch(batch);

@@ -2,6 +2,7 @@ package invoiceaggregator.ingest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import invoiceaggregator.model.Batch;
 import java.io.IOException;
 import java.net.URLDecoder;
 import java.nio.file.Files;
@@ -19,6 +20,7 @@ public record TakenFile(Path path, String token, String name) {
   private static final int LONGEST_NAME = 200;
   private static final Pattern INBOX_TOKEN =
       Pattern.compile("\\d{13}-\\p{XDigit}{7}-\\p{XDigit}{8}");
+  private static final String REQUEST = "-http";
   private static final AtomicInteger TAKEN = new AtomicInteger();
 
   /** A token that sorts in the order of taking. */
@@ -29,6 +31,15 @@ public record TakenFile(Path path, String token, String name) {
         now,
         TAKEN.getAndIncrement() & 0xFFFFFFF,
         ThreadLocalRandom.current().nextInt());
+  }
+
+  /** As {@link #newToken}, and telling whoever finds the file that it is a request's body. */
+  static String newRequestToken(long now) {
+    return newToken(now) + REQUEST;
+  }
+
+  Batch.Kind kind() {
+    return token.endsWith(REQUEST) ? Batch.Kind.HTTP : Batch.Kind.FILE;
   }
 
   /** The place for a file that is about to be taken. The token is ASCII, without an underscore. */
@@ -55,7 +66,9 @@ public record TakenFile(Path path, String token, String name) {
 
   /** When it was taken, if its token says. */
   long takenAt(long otherwise) {
-    return isFromInbox() ? Long.parseLong(token.substring(0, 13)) : otherwise;
+    return isFromInbox() || kind() == Batch.Kind.HTTP
+        ? Long.parseLong(token.substring(0, 13))
+        : otherwise;
   }
 
   boolean isFromInbox() {

@@ -4,9 +4,12 @@ import java.io.ByteArrayInputStream;
 import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.InputStreamReader;
+import java.nio.charset.Charset;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import org.apache.commons.io.input.ReaderInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -37,6 +40,18 @@ record Content(Place place, int depth, @Nullable Path file, Opener opener) {
 
   InputStream open(Pass pass) throws IOException {
     return opener.open(pass);
+  }
+
+  Content inUtf8From(Charset charset) {
+    return new Content(
+        place,
+        depth,
+        null,
+        pass ->
+            ReaderInputStream.builder()
+                .setReader(new InputStreamReader(open(pass), charset))
+                .setCharset(StandardCharsets.UTF_8)
+                .get());
   }
 
   /** The first bytes, one character each, to tell the format by. */

@@ -1,6 +1,7 @@
 package invoiceaggregator.input;
 
 import java.io.IOException;
+import java.nio.charset.Charset;
 import java.util.Map;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -44,6 +45,7 @@ final class Formats {
       Pattern.compile("((//|```).*\\s+)?(\\{\\s*+([\"}]|\\z)|\\[\\s*+([\\[\\]{\"]|null|\\z))");
 
   private static final Pattern XML = Pattern.compile("<[?!_A-Za-z]");
+  private static final Pattern XML_ENCODING = Pattern.compile("<\\?xml[^>]*encoding");
   private static final Pattern HTML =
       Pattern.compile("(?i)<(!doctype html|html|table[ >]\\s*(<t[rhb]|\\w+=))");
   private static final Pattern CLUTTER =
@@ -114,11 +116,22 @@ final class Formats {
     switch (kind(head)) {
       case GZIP -> find(unpacker.gunzip(content, pass));
       case ZIP -> findInZip(content);
-      case JSON -> visitor.visit(TreeTable.of(content, JsonTree::new, settings, pass));
-      case XML -> visitor.visit(xmlTable(content));
+      case JSON ->
+          visitor.visit(TreeTable.of(asDeclared(content, head), JsonTree::new, settings, pass));
+      case XML -> visitor.visit(xmlTable(asDeclared(content, head)));
       case DELIMITED -> visitor.visit(DelimitedTable.of(content, head, settings, pass));
       case OTHER -> throw content.place().bad("this is " + otherFormat(head, start(head)));
     }
+  }
+
+  /** JSON and XML are Unicode, unless they say otherwise themselves or their request did. */
+  private Content asDeclared(Content content, String head) {
+    Charset declared = settings.declaredCharset();
+    return declared == null
+            || declared.name().startsWith("UTF-")
+            || XML_ENCODING.matcher(head).lookingAt()
+        ? content
+        : content.inUtf8From(declared);
   }
 
   private Table xmlTable(Content content) throws IOException {

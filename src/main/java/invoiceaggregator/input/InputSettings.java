@@ -105,6 +105,12 @@ public record InputSettings(Map<String, String> values) {
     return name == null ? null : charset(name);
   }
 
+  /** What a request's Content-Type said. Unlike the setting, it is meant for any text format. */
+  @Nullable Charset declaredCharset() {
+    String name = values.get("declared-charset");
+    return name == null ? null : charset(name);
+  }
+
   private static @Nullable Charset charset(String name) {
     try {
       return Charset.forName(name.strip());

@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,7 +20,7 @@ public record Reading(Map<String, String> values) {
     Map<String, String> input = below("input.");
     if (input.remove("route") != null) {
       // The route names the fields, and hands them over as UTF-8.
-      input.keySet().removeIf(key -> key.startsWith("columns.") || key.equals("charset"));
+      input.keySet().removeIf(key -> key.startsWith("columns.") || key.endsWith("charset"));
     }
     return new InputSettings(input);
   }
@@ -35,6 +36,17 @@ public record Reading(Map<String, String> values) {
 
   public @Nullable String entryId() {
     return values.get("entry.id");
+  }
+
+  /** Whether {@code entry.id} names this header. */
+  public boolean idUses(String header) {
+    String id = entryId();
+    return id != null
+        && Pattern.compile(
+                "header(s?[.:]|s?\\[|As\\()['\"]?" + Pattern.quote(header) + "(?![\\w-])",
+                Pattern.CASE_INSENSITIVE)
+            .matcher(id)
+            .find();
   }
 
   public OnConflict onConflict() {

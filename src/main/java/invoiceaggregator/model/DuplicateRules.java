@@ -99,7 +99,9 @@ public final class DuplicateRules {
   /** Takes note of a stored entry. */
   public void remember(EntryRecord earlier) {
     boolean own = earlier.originId == batch.originId();
-    if (earlier.standing == Standing.OUTSTANDING && !own && earlier.invoice.hasNumber()) {
+    if (earlier.standing == Standing.OUTSTANDING
+        && (!own || earlier.rowKey != null)
+        && earlier.invoice.hasNumber()) {
       outstanding.computeIfAbsent(earlier.invoice, unused -> new ArrayDeque<>()).add(earlier);
     } else if (earlier.state() == State.DUPLICATE && Ids.batchOf(earlier.id) == batch.id()) {
       ownRows.putIfAbsent(new Columns(earlier), earlier);
@@ -242,6 +244,8 @@ public final class DuplicateRules {
     // A held row is readable, so only the same row again replaces it.
     EntryRecord first =
         waiting.stream()
+            // Within a table, only the row itself is put right: the others are further lines.
+            .filter(r -> r.originId != row.originId || r.entry.source().equals(row.entry.source()))
             .filter(r -> r.state() == State.REJECTED || r.entry.agreesWith(row.entry))
             .findFirst()
             .orElse(null);
@@ -251,7 +255,9 @@ public final class DuplicateRules {
     Set<Long> batches = new HashSet<>();
     waiting.removeIf(
         copy -> {
-          if (!copy.entry.sameColumns(first.entry) || !batches.add(Ids.batchOf(copy.id))) {
+          if (!copy.entry.sameColumns(first.entry)
+              || (copy.originId == row.originId && copy.id != first.id)
+              || !batches.add(Ids.batchOf(copy.id))) {
             return false;
           }
           copy.become(State.SKIPPED, "Replaced by a row of " + batch.name() + ". " + copy.reason);

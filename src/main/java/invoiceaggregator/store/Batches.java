@@ -14,6 +14,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
 
@@ -89,17 +90,22 @@ public final class Batches {
   /** Records what is to be read, and leases the batch. */
   public Batch begin(Batch batch, Content content, String owner) {
     tx.dialect.lock(tx, Keys.hash(content.hash));
+    Map<String, String> used = new TreeMap<>(content.reading);
+    used.keySet().removeIf(key -> !key.startsWith("header."));
+    String headers = used.isEmpty() ? "" : Long.toHexString(Keys.hash(Json.compact(used)));
     long origin =
         batch.rereads() != 0
             ? byId(batch.rereads()).orElseThrow().originId()
             : tx.number(
-                "SELECT origin_id FROM batch WHERE hash = ? ORDER BY hash, id LIMIT 1",
-                content.hash);
+                "SELECT origin_id FROM batch WHERE hash = ? AND headers = ? ORDER BY hash, headers, id LIMIT 1",
+                content.hash,
+                headers);
     return change(
-        "stage = 'READING', origin_id = ?, hash = ?, length = ?, reading = ?, owner = ?",
+        "stage = 'READING', origin_id = ?, hash = ?, headers = ?, length = ?, reading = ?, owner = ?",
         batch.id(),
         origin == 0 ? batch.id() : origin,
         content.hash,
+        headers,
         content.length,
         Json.compact(content.reading),
         owner);

@@ -72,6 +72,20 @@ public final class Controls {
     return Base64.getDecoder().decode(get("callback key").orElseThrow());
   }
 
+  /** Gives a job to a node, unless a live node has it. It lapses with the node's own lease. */
+  public boolean lease(String job, String node) {
+    return tx.update(
+            "INSERT INTO control VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value"
+                + " WHERE control.value = excluded.value OR control.value NOT IN (SELECT id FROM node)",
+            "lease " + job,
+            node)
+        == 1;
+  }
+
+  public void release(String job, String node) {
+    tx.update("DELETE FROM control WHERE name = ? AND value = ?", "lease " + job, node);
+  }
+
   Optional<String> get(String name) {
     return tx.first("SELECT value FROM control WHERE name = ?", row -> row.getString(1), name);
   }

@@ -134,6 +134,10 @@ final class Keys {
     return HASHER.hashCharsToLong(text);
   }
 
+  static long pair(long first, long second) {
+    return HASHER.hashLongLongToLong(first, second);
+  }
+
   private static long near(String text, long rest) {
     int start = text.length();
     long digits = 0;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL, which several nodes may share. Sets are passed as arrays. */
 final class PostgresDialect implements Dialect {
-  private static final String APPLICATION = "invoice-aggregator ";
+  static final String APPLICATION = "invoice-aggregator ";
   private static final Map<String, String> MACROS =
       Map.of(
           "{list}", "unnest(?) k(value)",

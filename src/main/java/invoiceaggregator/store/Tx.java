@@ -87,6 +87,10 @@ public final class Tx {
     return new Nodes(this);
   }
 
+  public Requests requests() {
+    return new Requests(this);
+  }
+
   public Slices slices() {
     return new Slices(this);
   }

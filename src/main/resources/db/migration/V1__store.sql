@@ -29,6 +29,8 @@ CREATE TABLE batch (
   origin_id BIGINT NOT NULL DEFAULT 0,
   rereads BIGINT NOT NULL DEFAULT 0,
   hash TEXT NOT NULL DEFAULT '',
+  -- A hash of the request headers that entry.id uses. With others, the same bytes are new entries.
+  headers TEXT NOT NULL DEFAULT '',
   length BIGINT NOT NULL DEFAULT 0,
   reading TEXT NOT NULL DEFAULT '{}',
   next_ordinal INTEGER NOT NULL DEFAULT 0,
@@ -50,11 +52,24 @@ CREATE TABLE batch (
   first_path TEXT,
   problem TEXT
 );
-CREATE INDEX batch_by_hash ON batch (hash, id);
+CREATE INDEX batch_by_hash ON batch (hash, headers, id);
 CREATE INDEX batch_by_name ON batch (name, id);
 CREATE INDEX batch_by_stage ON batch (stage, finished_at);
 CREATE INDEX batch_with_details ON batch (id) WHERE purged_at = 0;
 CREATE INDEX batch_with_files_left ON batch (id) WHERE purged_at > 0 AND path IS NOT NULL;
+
+-- A POST of entries that has an Idempotency-Key, or headers that its reading needs. It is written
+-- before the batch with the same token, so that whoever reads the body finds it.
+CREATE TABLE request (
+  token TEXT PRIMARY KEY,
+  idempotency_key TEXT UNIQUE,
+  name TEXT NOT NULL,
+  hash TEXT NOT NULL,
+  reading TEXT NOT NULL,
+  received_at BIGINT NOT NULL,
+  status INTEGER,
+  answer TEXT
+);
 
 CREATE TABLE slice (
   first_entry_id ${key},

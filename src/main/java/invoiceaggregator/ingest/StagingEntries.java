@@ -1,0 +1,103 @@
+package invoiceaggregator.ingest;
+
+import invoiceaggregator.input.Reading;
+import invoiceaggregator.input.RecordMapper;
+import invoiceaggregator.model.Batch;
+import invoiceaggregator.model.Entry;
+import invoiceaggregator.model.EntryRecord;
+import invoiceaggregator.model.Source;
+import invoiceaggregator.store.StagingRow;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Makes entries of a staging table's rows, each with the row key that knows it when read again. */
+final class StagingEntries {
+  private static final Logger LOG = LoggerFactory.getLogger(StagingEntries.class);
+
+  private final Batch batch;
+  private final Reading reading;
+  private Map<String, String> reported = Map.of();
+
+  StagingEntries(Batch batch) {
+    this.batch = batch;
+    this.reading = new Reading(batch.reading());
+  }
+
+  /** The slice has an entry for each row, in their order. Rows of one key must be neighbours. */
+  Slice of(List<StagingRow> rows) {
+    List<String> columns = rows.get(0).columns();
+    // A fresh key must not make a re-send look new, so it is a column only if a setting asks.
+    int width = columns.size() - (isAskedFor(columns.get(columns.size() - 1)) ? 0 : 1);
+    RecordMapper mapper = RecordMapper.of(batch.name(), columns.subList(0, width), reading.input());
+    if (!mapper.columns().equals(reported)) {
+      reported = mapper.columns();
+      LOG.info("{}: the columns are {}", batch.name(), reported);
+    }
+    List<EntryRecord> entries = new ArrayList<>(rows.size());
+    Map<Long, Integer> copies = new HashMap<>();
+    String lastKey = null;
+    for (StagingRow row : rows) {
+      String key = row.keyText();
+      Entry entry = mapper.entry(sourceOf(key), row.values().subList(0, width));
+      if (row.key() == null) {
+        entry = rejected(entry, "the key in " + columns.get(columns.size() - 1) + " is null");
+      }
+      if (!key.equals(lastKey)) {
+        copies.clear();
+        lastKey = key;
+      }
+      // Equal lines of a view are several rows. A bad row is new once other settings can read it.
+      long digest = row.digest() + copies.merge(row.digest(), 1, Integer::sum);
+      EntryRecord record = new EntryRecord(entry, batch.name(), batch.originId());
+      record.rowKey = Long.toHexString(entry.problem() == null ? digest : ~digest) + ":" + key;
+      entries.add(record);
+    }
+    return new Slice(batch, entries, 0, 0, 0);
+  }
+
+  private boolean isAskedFor(String keyColumn) {
+    return reading.idUses(keyColumn)
+        || reading.values().entrySet().stream()
+            .anyMatch(
+                setting ->
+                    setting.getKey().startsWith("input.columns.")
+                        && setting.getValue().equalsIgnoreCase(keyColumn));
+  }
+
+  /** A person finds a row by its key, which stands as the line if it can. */
+  private static Source sourceOf(String key) {
+    Integer line = lineOf(key);
+    return line != null ? new Source(0, line, null) : new Source(0, 0, key.isEmpty() ? null : key);
+  }
+
+  private static @Nullable Integer lineOf(String key) {
+    if (key.isEmpty() || key.length() > 9 || key.startsWith("0")) {
+      return null;
+    }
+    for (int i = 0; i < key.length(); i++) {
+      if (key.charAt(i) < '0' || key.charAt(i) > '9') {
+        return null;
+      }
+    }
+    return Integer.valueOf(key);
+  }
+
+  private static Entry rejected(Entry entry, String problem) {
+    return new Entry(
+        entry.source(),
+        entry.scope(),
+        entry.companyId(),
+        entry.invoiceId(),
+        entry.amount(),
+        entry.currency(),
+        entry.invoiceDate(),
+        entry.attributes(),
+        entry.corrects(),
+        problem);
+  }
+}
