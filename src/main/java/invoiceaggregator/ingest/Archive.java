@@ -115,11 +115,16 @@ public final class Archive {
       }
     }
     long differsAt = Files.mismatch(source, target);
-    if (differsAt != -1 && differsAt != Files.size(source)) {
+    if (differsAt != -1 && differsAt < Math.min(batch.length(), Files.size(source))) {
       throw new FileAlreadyExistsException(
           target.toString(), null, "another file is in the way; move it");
     }
-    Files.delete(source);
+    Path original = Growth.originalOf(folders, batch);
+    if (Growth.isWatched(batch) && !Files.exists(original)) {
+      Files.move(source, original, StandardCopyOption.ATOMIC_MOVE);
+    } else {
+      Files.delete(source);
+    }
   }
 
   private void writeOnce(Path file, Batch batch, NewFile.Content content) throws IOException {

@@ -9,10 +9,10 @@ import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.time.Clock;
 import java.time.Duration;
-import java.util.Iterator;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -22,7 +22,10 @@ import org.slf4j.LoggerFactory;
  * open, so the rest arrives there; a copy then goes back to .taken, to continue its batch.
  */
 final class Growth {
-  static final long WATCH_MILLIS = Duration.ofDays(1).toMillis();
+  /** At a start, files this old get one look, since a run by cron may be days after the last. */
+  static final long LOOK_BACK_MILLIS = Duration.ofDays(40).toMillis();
+
+  private static final long WATCH_MILLIS = Duration.ofDays(1).toMillis();
   static final int MOST_FILES = 10_000;
   private static final long LONGEST_PAUSE = 60_000;
   private static final Logger LOG = LoggerFactory.getLogger(Growth.class);
@@ -50,12 +53,31 @@ final class Growth {
     this.clock = clock;
   }
 
-  synchronized void watch(Batch batch) {
-    String path = Objects.requireNonNullElse(batch.firstPath(), batch.path());
-    watches.put(batch.id(), new Watch(batch, FileNames.resolve(folders.home(), path)));
-    if (watches.size() > MOST_FILES) {
-      watches.remove(watches.keySet().iterator().next());
+  static boolean isWatched(Batch batch) {
+    return batch.kind() == Batch.Kind.FILE && batch.rereads() == 0;
+  }
+
+  /** Where a file stays while it is watched, if the archive is on another disk and has a copy. */
+  static Path originalOf(Folders folders, Batch batch) {
+    return folders.taken().resolve("." + batch.token() + ".original");
+  }
+
+  synchronized void watch(Batch batch) throws IOException {
+    Path file = originalOf(folders, batch);
+    for (String place : Arrays.asList(batch.firstPath(), batch.path())) {
+      if (place != null && !Files.exists(file)) {
+        file = FileNames.resolve(folders.home(), place);
+      }
     }
+    watches.put(batch.id(), new Watch(batch, file));
+    if (watches.size() > MOST_FILES) {
+      end(watches.values().iterator().next());
+    }
+  }
+
+  private void end(Watch watch) throws IOException {
+    watches.remove(watch.batch.id());
+    Files.deleteIfExists(originalOf(folders, watch.batch));
   }
 
   /** Whether a file has not been looked at since it was archived, or has grown and is settling. */
@@ -66,35 +88,34 @@ final class Growth {
 
   synchronized void look() throws IOException {
     long now = clock.millis();
-    for (Iterator<Watch> all = watches.values().iterator(); all.hasNext(); ) {
-      Watch watch = all.next();
+    for (Watch watch : List.copyOf(watches.values())) {
       if (watch.nextLook <= now || watch.settling != null) {
         long age = now - watch.batch.finishedAt();
         watch.nextLook = now + Math.min(LONGEST_PAUSE, age / 4);
-        if (!goesOn(watch) || age > WATCH_MILLIS) {
-          all.remove();
+        try {
+          look(watch, age);
+        } catch (NoSuchFileException e) {
+          end(watch);
         }
       }
     }
   }
 
-  private boolean goesOn(Watch watch) throws IOException {
+  private void look(Watch watch, long age) throws IOException {
     Batch batch = watch.batch;
-    BasicFileAttributes now;
-    try {
-      now = Files.readAttributes(watch.file, BasicFileAttributes.class);
-    } catch (NoSuchFileException e) {
-      return false;
-    }
+    BasicFileAttributes now = Files.readAttributes(watch.file, BasicFileAttributes.class);
     if (now.size() == batch.length()) {
       watch.settling = null;
-      return true;
+      if (age > WATCH_MILLIS) {
+        end(watch);
+      }
+      return;
     }
     if (watch.settling == null || !watch.settling.isUnchanged(now)) {
       watch.settling = new Settling(now);
     }
     if (!watch.settling.isSettled(watch.file, settle)) {
-      return true;
+      return;
     }
     if (Digests.of(watch.file, batch.length()).equals(batch.hash())) {
       LOG.info("{} has grown since it was read, and its rest will be counted", batch.name());
@@ -104,7 +125,7 @@ final class Growth {
           "{} was changed after it was read; drop it into the inbox to have it read again",
           watch.file);
     }
-    return false;
+    watches.remove(batch.id());
   }
 
   /** Has the inbox read an archived file as the given batch. */

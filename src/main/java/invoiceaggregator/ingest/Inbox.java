@@ -85,9 +85,9 @@ public final class Inbox implements PollingConsumerPollStrategy {
     registry.bind("collectEntry", (Processor) OwnFormat::collect);
   }
 
-  public void start() {
+  public void start() throws IOException {
     List<Batch> recent =
-        store.read(tx -> tx.batches().finishedWithin(Growth.WATCH_MILLIS, Growth.MOST_FILES));
+        store.read(tx -> tx.batches().finishedWithin(Growth.LOOK_BACK_MILLIS, Growth.MOST_FILES));
     for (int i = recent.size() - 1; i >= 0; i--) {
       growth.watch(recent.get(i));
     }
@@ -235,7 +235,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
     try {
       Batch batch = reader.read(TakenFile.at(path), readings);
       found = true;
-      if (batch != null && batch.kind() == Batch.Kind.FILE && batch.rereads() == 0) {
+      if (batch != null && Growth.isWatched(batch)) {
         growth.watch(batch);
       }
       if (before != null) {

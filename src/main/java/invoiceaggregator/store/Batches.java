@@ -89,26 +89,37 @@ public final class Batches {
 
   /** Records what is to be read, and leases the batch. */
   public Batch begin(Batch batch, Content content, String owner) {
-    tx.dialect.lock(tx, Keys.hash(content.hash));
-    Map<String, String> used = new TreeMap<>(content.reading);
-    used.keySet().removeIf(key -> !key.startsWith("header."));
-    String headers = used.isEmpty() ? "" : Long.toHexString(Keys.hash(Json.compact(used)));
+    String headers = headersOf(content.reading);
     long origin =
         batch.rereads() != 0
             ? byId(batch.rereads()).orElseThrow().originId()
-            : tx.number(
-                "SELECT origin_id FROM batch WHERE hash = ? AND headers = ? ORDER BY hash, headers, id LIMIT 1",
-                content.hash,
-                headers);
+            : originOf(batch, content.hash, headers);
     return change(
         "stage = 'READING', origin_id = ?, hash = ?, headers = ?, length = ?, reading = ?, owner = ?",
         batch.id(),
-        origin == 0 ? batch.id() : origin,
+        origin,
         content.hash,
         headers,
         content.length,
         Json.compact(content.reading),
         owner);
+  }
+
+  private static String headersOf(Map<String, String> reading) {
+    Map<String, String> used = new TreeMap<>(reading);
+    used.keySet().removeIf(key -> !key.startsWith("header."));
+    return used.isEmpty() ? "" : Long.toHexString(Keys.hash(Json.compact(used)));
+  }
+
+  /** The first batch with these bytes, or else this one. */
+  private long originOf(Batch batch, String hash, String headers) {
+    tx.dialect.lock(tx, Keys.hash(hash));
+    long first =
+        tx.number(
+            "SELECT origin_id FROM batch WHERE hash = ? AND headers = ? ORDER BY hash, headers, id LIMIT 1",
+            hash,
+            headers);
+    return first == 0 ? batch.id() : first;
   }
 
   public Batch lease(Batch batch, String owner) {
@@ -121,10 +132,18 @@ public final class Batches {
 
   /** Reopens a batch whose file has grown, to go on from the given ordinal. */
   public Batch extend(Batch batch, String hash, long length, int nextOrdinal, String owner) {
+    // Two files that began alike, if only with a header, must not answer for each other's rest.
+    long origin = originOf(batch, hash, headersOf(batch.reading()));
+    tx.update(
+        "UPDATE slice SET origin_id = ? WHERE first_entry_id BETWEEN ? AND ?",
+        origin,
+        Ids.firstOf(batch.id()),
+        Ids.lastOf(batch.id()));
     return change(
-        "stage = 'READING', hash = ?, length = ?, next_ordinal = ?, owner = ?, problem = NULL,"
+        "stage = 'READING', origin_id = ?, hash = ?, length = ?, next_ordinal = ?, owner = ?, problem = NULL,"
             + " first_path = coalesce(first_path, path), path = NULL, finished_at = 0",
         batch.id(),
+        origin,
         hash,
         length,
         nextOrdinal,
