@@ -4,11 +4,15 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.input.BadBatchException;
 import invoiceaggregator.input.BatchFile;
+import invoiceaggregator.input.EntryReader;
+import invoiceaggregator.input.Text;
+import invoiceaggregator.model.Entry;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.Json;
+import invoiceaggregator.model.Source;
 import invoiceaggregator.work.RouteCall;
 import java.io.IOException;
-import java.io.InputStream;
+import java.io.Reader;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +24,6 @@ import java.util.regex.Pattern;
 import org.apache.camel.Exchange;
 import org.apache.camel.ProducerTemplate;
 import org.apache.camel.support.DefaultExchange;
-import org.apache.commons.io.input.BoundedInputStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -44,11 +47,10 @@ public final class OwnFormat {
       throws IOException {
     Exchange exchange = new DefaultExchange(routes.getCamelContext());
     try (Writer out = Files.newBufferedWriter(target, UTF_8);
-        InputStream in =
-            BoundedInputStream.builder().setPath(file.path()).setMaxCount(file.length()).get()) {
+        Reader in = Text.of(file, charset)) {
       OwnFormat format = new OwnFormat(out);
       exchange.setProperty(PROPERTY, format);
-      exchange.setProperty(Exchange.CHARSET_NAME, charset == null ? UTF_8.name() : charset);
+
       exchange.getIn().setBody(in);
       Throwable failure = routes.send(route, exchange).getException();
       failure =
@@ -72,6 +74,36 @@ public final class OwnFormat {
       }
     }
     return new BatchFile(target, Files.size(target), file.name());
+  }
+
+  /**
+   * Places entries by their line, so that a route that later skips other lines does not move them.
+   */
+  static EntryReader byLine(EntryReader converted) {
+    return new EntryReader() {
+      @Override
+      public @Nullable Entry next() throws IOException {
+        Entry entry = converted.next();
+        return entry == null
+            ? null
+            : new Entry(
+                new Source(entry.source().line(), entry.source().line(), null),
+                entry.scope(),
+                entry.companyId(),
+                entry.invoiceId(),
+                entry.amount(),
+                entry.currency(),
+                entry.invoiceDate(),
+                entry.attributes(),
+                entry.corrects(),
+                entry.problem());
+      }
+
+      @Override
+      public void close() throws IOException {
+        converted.close();
+      }
+    };
   }
 
   /** The step {@code collectEntry}: the message's headers are one entry's fields and attributes. */

@@ -40,7 +40,9 @@ final class Slicer implements Closeable {
   static Slicer open(Job job) throws IOException {
     Survey survey = Survey.of(job.bytes, job.reading.input());
     job.reading.requireWhole(survey);
-    Slicer slicer = new Slicer(job, survey, survey.open());
+    EntryReader entries = survey.open();
+    Slicer slicer =
+        new Slicer(job, survey, job.reading.route() == null ? entries : OwnFormat.byLine(entries));
     try {
       do {
         slicer.next = slicer.reader.next();

@@ -5,16 +5,13 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import java.io.IOException;
 import java.io.InputStream;
-import java.io.InputStreamReader;
 import java.io.Reader;
 import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Objects;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
-import org.mozilla.universalchardet.UnicodeBOMInputStream;
 
 /** The rows of delimited text. A stray quote must never swallow rows unnoticed. */
 final class DelimitedRows implements Rows {
@@ -46,10 +43,7 @@ final class DelimitedRows implements Rows {
       DelimitedTable table, Pass pass, Handler handler, boolean loose) throws IOException {
     InputStream bytes = table.content().open(pass);
     try {
-      // The UTF-16 and UTF-32 decoders need the mark to tell the byte order.
-      boolean needsMark = Set.of("UTF-16", "UTF-32").contains(table.charset().name());
-      Reader text =
-          new InputStreamReader(new UnicodeBOMInputStream(bytes, !needsMark), table.charset());
+      Reader text = Text.decode(bytes, table.charset());
       return CsvReader.builder()
           .fieldSeparator(table.delimiter())
           .skipEmptyLines(false)

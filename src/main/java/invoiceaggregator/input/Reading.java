@@ -19,6 +19,8 @@ public record Reading(Map<String, String> values) {
   public InputSettings input() {
     Map<String, String> input = below("input.");
     if (input.remove("route") != null) {
+      // The character set is checked, though only the route uses it.
+      var unused = new InputSettings(input);
       // The route names the fields, and hands them over as UTF-8.
       input.keySet().removeIf(key -> key.startsWith("columns.") || key.endsWith("charset"));
     }
