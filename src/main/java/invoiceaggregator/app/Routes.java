@@ -124,6 +124,7 @@ final class Routes implements AutoCloseable {
     DefaultErrorHandlerDefinition quiet = new DefaultErrorHandlerDefinition();
     quiet.logExhausted(false);
     context.getCamelContextExtension().setErrorHandlerFactory(quiet);
+    context.addComponent("file", new FolderNames());
     // A slice must not keep its transaction open while it waits for a stopped route.
     context.getComponent("direct", DirectComponent.class).setBlock(false);
     context.addLifecycleStrategy(

@@ -135,9 +135,9 @@ public final class Service implements AutoCloseable {
 
   private Map<String, String> placeholders() {
     Map<String, String> placeholders = new HashMap<>();
-    placeholders.put("home", settings.home().toString());
+    placeholders.put("home", FolderNames.forRoutes(settings.home()));
     placeholders.put("node", node.id());
-    placeholders.put("inbox.directory", folders.inbox().toString());
+    placeholders.put("inbox.directory", FolderNames.forRoutes(folders.inbox()));
     placeholders.put(
         "inbox.poll",
         Long.toString(

@@ -45,7 +45,9 @@ final class Sinks {
 
   void describe(Map<String, String> placeholders) {
     placeholders.put("delivery.file.enabled", Boolean.toString(plan.outbox() != null));
-    placeholders.put("delivery.file.directory", String.valueOf(plan.outbox()));
+    placeholders.put(
+        "delivery.file.directory",
+        plan.outbox() == null ? "off" : FolderNames.forRoutes(plan.outbox()));
     placeholders.put("delivery.http.enabled", Boolean.toString(plan.receiver().target() != null));
     placeholders.put("delivery.http.timeout", Long.toString(plan.receiver().timeout().toMillis()));
   }

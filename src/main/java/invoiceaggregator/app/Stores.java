@@ -60,8 +60,12 @@ public final class Stores {
   static StoreSettings database(Settings settings, String prefix, String url) {
     String resolved = url;
     if (url.startsWith(SQLITE) && !url.startsWith(SQLITE + "file:")) {
-      Path file = settings.home().resolve(url.substring(SQLITE.length()));
-      resolved = SQLITE + file;
+      String[] parts = url.substring(SQLITE.length()).split("(?=\\?)", 2);
+      Path file = settings.home().resolve(parts[0]);
+      // The driver would take a question mark in a plain path for the start of its parameters.
+      String place =
+          file.toString().contains("?") ? "file:" + file.toUri().getRawPath() : file.toString();
+      resolved = SQLITE + place + (parts.length > 1 ? parts[1] : "");
     }
     return new StoreSettings(
         resolved, settings.text(prefix + ".user"), settings.text(prefix + ".password"));

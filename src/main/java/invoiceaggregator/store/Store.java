@@ -5,8 +5,10 @@ import com.zaxxer.hikari.HikariDataSource;
 import invoiceaggregator.model.SettingException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.net.URLDecoder;
 import java.nio.channels.FileChannel;
 import java.nio.channels.FileLock;
+import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
@@ -90,9 +92,13 @@ public final class Store implements AutoCloseable {
   public static @Nullable Path fileOf(StoreSettings settings) {
     String url = settings.url();
     if (url.startsWith(SQLITE)) {
-      return Path.of(
-              url.substring(SQLITE.length()).replaceFirst("^file:", "").replaceFirst("\\?.*", ""))
-          .toAbsolutePath();
+      String place = url.substring(SQLITE.length()).replaceFirst("\\?.*", "");
+      if (place.startsWith("file:")) {
+        place =
+            URLDecoder.decode(
+                place.substring("file:".length()).replace("+", "%2B"), StandardCharsets.UTF_8);
+      }
+      return Path.of(place).toAbsolutePath();
     }
     if (url.startsWith("jdbc:postgresql:")) {
       return null;
