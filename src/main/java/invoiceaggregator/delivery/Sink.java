@@ -16,6 +16,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.TreeMap;
 import org.apache.camel.ProducerTemplate;
 import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -98,7 +99,9 @@ public final class Sink implements Lane<Group> {
 
   /** The document's fields, and each part of the key by its name. */
   private static Map<String, Object> facts(Group aggregate, Map<String, @Nullable Object> head) {
-    Map<String, Object> facts = new HashMap<>(aggregate.keyParts());
+    // Headers ignore case, and a column must not stand in for a field such as aggregateId.
+    Map<String, Object> facts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
+    facts.putAll(aggregate.keyParts());
     facts.keySet().removeIf(part -> !RouteCall.mayBeHeader(part));
     head.forEach(
         (field, value) -> {
