@@ -97,7 +97,7 @@ public final class Service implements AutoCloseable {
     inbox = new Inbox(store, intake, reader, node, files);
     httpIntake = new HttpIntake(store, intake, reader, files);
     staging = new StagingSource(launch, plan, store, intake, node.id(), parts);
-    sinks = new Sinks(launch, plan, store, node.id());
+    sinks = new Sinks(launch, plan, store, node.id(), parts);
     readyEntries = new ReadyEntries(store, intake);
     upkeep = parts.add(new Upkeep(settings, store, folders));
     web = parts.add(new Web(launch));

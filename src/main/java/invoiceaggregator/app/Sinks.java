@@ -8,6 +8,7 @@ import invoiceaggregator.delivery.WebhookSigner;
 import invoiceaggregator.delivery.XmlAsJson;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.store.Store;
+import invoiceaggregator.store.TotalsTable;
 import invoiceaggregator.work.Loop;
 import invoiceaggregator.work.Relay;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.apache.camel.Processor;
 import org.apache.camel.spi.Registry;
 import org.jspecify.annotations.Nullable;
 
@@ -32,18 +34,32 @@ final class Sinks {
   private final FilePublisher files;
   private final WebhookSigner signer;
   private final List<Relay<Group>> relays = new ArrayList<>();
+  private final @Nullable TotalsTable table;
   private @Nullable TotalsFiles totals;
 
-  Sinks(Launch launch, Plan plan, Store store, String nodeId) {
+  Sinks(Launch launch, Plan plan, Store store, String nodeId, Parts parts) throws IOException {
     this.launch = launch;
     this.plan = plan;
     this.store = store;
     this.nodeId = nodeId;
     this.files = new FilePublisher(nodeId);
     this.signer = new WebhookSigner(launch.settings().text("delivery.http.secret"), launch.clock());
+    this.table = tableOf(launch.settings(), nodeId, parts);
+  }
+
+  private static @Nullable TotalsTable tableOf(Settings settings, String nodeId, Parts parts)
+      throws IOException {
+    if (!settings.isOn("delivery.database.url")) {
+      return null;
+    }
+    String name = Stores.table(settings, "delivery.database.table");
+    return parts.add(
+        new TotalsTable(
+            parts.add(Stores.userDatabase(settings, "delivery.database", nodeId)), name));
   }
 
   void describe(Map<String, String> placeholders) {
+    placeholders.put("delivery.database.enabled", Boolean.toString(table != null));
     placeholders.put("delivery.file.enabled", Boolean.toString(plan.outbox() != null));
     placeholders.put(
         "delivery.file.directory",
@@ -57,6 +73,17 @@ final class Sinks {
     registry.bind("signRequest", signer);
     registry.bind("asXml", new JsonAsXml());
     registry.bind("asJson", new XmlAsJson());
+    TotalsTable database = table;
+    if (database != null) {
+      registry.bind("deliveryDatabase", database.dataSource());
+      registry.bind(
+          "totalsRows",
+          (Processor)
+              delivery ->
+                  delivery
+                      .getIn()
+                      .setBody(database.rowsOf(delivery.getIn().getMandatoryBody(Group.class))));
+    }
   }
 
   void start(List<String> names, Routes routes, Path spool, Parts parts, Signal sealed) {
@@ -67,8 +94,12 @@ final class Sinks {
       }
     }
     for (String name : names) {
-      int concurrency = name.equals("file") ? FILE_WRITERS : plan.receiver().concurrency();
-      Sink sink = new Sink(name, store, routes.producer(), spool, files);
+      TotalsTable database = name.equals("database") ? table : null;
+      int concurrency =
+          database != null
+              ? database.writers()
+              : name.equals("file") ? FILE_WRITERS : plan.receiver().concurrency();
+      Sink sink = new Sink(name, store, routes.producer(), spool, files, database == null);
       Relay<Group> relay =
           parts.add(
               new Relay<>(

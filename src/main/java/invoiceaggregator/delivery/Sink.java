@@ -32,13 +32,22 @@ public final class Sink implements Lane<Group> {
   private final RouteCall route;
   private final Path spool;
   private final FilePublisher files;
+  private final boolean rendered;
 
-  public Sink(String name, Store store, ProducerTemplate routes, Path spool, FilePublisher files) {
+  /** Unless it is {@code rendered}, the route gets the {@link Group}, which has no entries. */
+  public Sink(
+      String name,
+      Store store,
+      ProducerTemplate routes,
+      Path spool,
+      FilePublisher files,
+      boolean rendered) {
     this.name = name;
     this.store = store;
     this.route = new RouteCall(routes, ROUTE_PREFIX + name);
     this.spool = spool;
     this.files = files;
+    this.rendered = rendered;
   }
 
   @Override
@@ -66,6 +75,10 @@ public final class Sink implements Lane<Group> {
   @Override
   public Answer attempt(Group aggregate) throws IOException {
     Map<String, @Nullable Object> head = AggregateDocument.head(aggregate);
+    if (!rendered) {
+      return RouteCall.answerOf(
+          route.send(aggregate, facts(aggregate, head), aggregate.aggregateId()));
+    }
     Path large = spool.resolve(name + "-" + aggregate.aggregateId());
     DeferredFileOutputStream document =
         DeferredFileOutputStream.builder()

@@ -62,6 +62,7 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
   private int mostRows;
   private boolean leased;
   private long beganAt;
+  private long lastEmptyPoll;
   private long resumeAt = System.nanoTime();
 
   // Spares a run of full polls the rows that it has marked. Any other poll begins at the start
@@ -208,7 +209,10 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
     drained = after == null;
     after = null;
     long now = System.nanoTime();
-    resumeAt = drained ? now + Math.min(LONGEST_REST, REST_PER_EMPTY_POLL * (now - beganAt)) : now;
+    // One slow poll, such as the first, says nothing about the table.
+    long took = Math.min(lastEmptyPoll, now - beganAt);
+    lastEmptyPoll = now - beganAt;
+    resumeAt = drained ? now + Math.min(LONGEST_REST, REST_PER_EMPTY_POLL * took) : now;
     release();
   }
 

@@ -2,7 +2,9 @@ package invoiceaggregator.store;
 
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.store.PurgedEntries.Depth;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 
 /** Retention's work on batches, which follows that on their entries. */
 public final class PurgedBatches {
@@ -66,19 +68,21 @@ public final class PurgedBatches {
   /** Deletes those of the batches that have neither entries nor files left. */
   public void idsPassed(List<Long> batches) {
     // The newest stays, or SQLite would give its id out again.
-    List<Long> deleted =
-        tx.numbers(
-            "DELETE FROM batch AS g WHERE "
-                + IN_LIST
-                + " AND g.purged_at > 0 AND g.path IS NULL AND "
-                + FINISHED
-                + " AND g.id < (SELECT max(id) FROM batch) AND NOT EXISTS ("
-                + RUNS
-                + ") RETURNING id",
-            (Object) Tx.longs(batches));
+    Map<Long, String> deleted = new HashMap<>();
+    tx.each(
+        "DELETE FROM batch AS g WHERE "
+            + IN_LIST
+            + " AND g.purged_at > 0 AND g.path IS NULL AND "
+            + FINISHED
+            + " AND g.id < (SELECT max(id) FROM batch) AND NOT EXISTS ("
+            + RUNS
+            + ") RETURNING id, token",
+        row -> deleted.put(row.getLong(1), row.getString(2)),
+        (Object) Tx.longs(batches));
     tx.update(
         "DELETE FROM event WHERE subject = 'BATCH' AND subject_id IN (SELECT k.value FROM {list})",
-        (Object) Tx.longs(deleted));
+        (Object) Tx.longs(deleted.keySet()));
+    tx.requests().forget(deleted.values());
   }
 
   /** The next few batches whose files may go. */

@@ -5,6 +5,7 @@ import invoiceaggregator.model.DuplicateRules;
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.History;
 import invoiceaggregator.model.Ids;
+import invoiceaggregator.model.Standing;
 import invoiceaggregator.store.Keys.Kind;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -43,6 +44,8 @@ public final class Recall {
     Set<String> seen =
         tx.entries().load(matching(keys)).stream()
             .filter(earlier -> Ids.batchOf(earlier.id) == batch.id())
+            // After `withdraw`, a row that is made new again is meant to be read again.
+            .filter(earlier -> !earlier.takenBack || earlier.standing != Standing.NONE)
             .map(earlier -> String.valueOf(earlier.rowKey))
             .collect(Collectors.toCollection(HashSet::new));
     return rows.stream().filter(row -> seen.add(String.valueOf(row.rowKey))).toList();

@@ -4,6 +4,7 @@ import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.Collection;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -39,14 +40,13 @@ public final class Requests {
   /** Adds the request, or returns the earlier one that has its key. */
   public Request claim(@Nullable String key, Request request) {
     tx.update(
-        "INSERT INTO request (token, idempotency_key, name, hash, reading, received_at)"
-            + " VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
+        "INSERT INTO request (token, idempotency_key, name, hash, reading)"
+            + " VALUES (?, ?, ?, ?, ?) ON CONFLICT DO NOTHING",
         request.token,
         key,
         request.name,
         request.hash,
-        Json.compact(request.reading),
-        tx.now());
+        Json.compact(request.reading));
     return key == null ? request : byKey(key).orElseThrow();
   }
 
@@ -69,6 +69,11 @@ public final class Requests {
     return first.kind() == Batch.Kind.HTTP
         ? byToken(first.token()).map(Request::reading).orElse(Map.of())
         : Map.of();
+  }
+
+  /** Frees the keys of batches that are gone. */
+  void forget(Collection<String> tokens) {
+    tx.batch("DELETE FROM request WHERE token = ?", tokens, token -> new Object[] {token});
   }
 
   private Optional<Request> byToken(String token) {

@@ -7,6 +7,7 @@ import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.PlainText;
 import java.io.IOException;
 import java.io.InputStream;
+import java.sql.SQLDataException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -71,6 +72,10 @@ public final class RouteCall {
     if (fault == null
         && Boolean.TRUE.equals(exchange.getExchangeExtension().getErrorHandlerHandled())) {
       fault = exchange.getProperty(Exchange.EXCEPTION_CAUGHT, Throwable.class);
+    }
+    if (fault != null && Faults.find(fault, SQLDataException.class) != null) {
+      // A value that a database cannot hold will not fit next time either.
+      return new Answer(Answer.UNUSABLE, Faults.describe(fault), 0, null);
     }
     if (fault != null) {
       HttpOperationFailedException refusal = Faults.find(fault, HttpOperationFailedException.class);

@@ -66,7 +66,6 @@ CREATE TABLE request (
   name TEXT NOT NULL,
   hash TEXT NOT NULL,
   reading TEXT NOT NULL,
-  received_at BIGINT NOT NULL,
   status INTEGER,
   answer TEXT
 );

@@ -247,6 +247,24 @@ class HttpIntakeTest {
   }
 
   @Test
+  void aKeyIsForgottenWithItsBatch() {
+    home.start();
+    post(CSV, KEY, "k1");
+    post(CSV.replace("A-", "B-"), KEY, "k2");
+    home.flush();
+    assertThat(post(CSV + "\n", KEY, "k1").statusCode()).isEqualTo(422);
+
+    home.set("retention.ids", "1ms");
+
+    Home.await()
+        .untilAsserted(
+            () -> {
+              home.command("purge");
+              assertThat(post(CSV + "\n", KEY, "k1").body()).contains("B3", "\"open\":2");
+            });
+  }
+
+  @Test
   void afterTheStoreFailsTheInboxRouteReadsTheBodyWithItsHeaders() throws IOException {
     // The first commit of a request claims its key, and the second would make its batch.
     AtomicInteger commits = new AtomicInteger();

@@ -229,6 +229,19 @@ class StagingTest {
   }
 
   @Test
+  void withdrawnRowsCountWhenTheyAreMadeNewAgain() {
+    UserDb db = staged(Brand.SQLITE, row(1, "A-1", "3"));
+    home.set("input.currency", "USD").runOnce();
+    home.command("withdraw", "B1", "--reason", "wrong currency");
+    db.run("UPDATE staged SET status = 'NEW'");
+
+    home.set("input.currency", "EUR").runOnce();
+
+    assertThat(home.command("status", "--json").json().at("/money/aggregated").toString())
+        .isEqualTo("{\"EUR\":\"3.00\",\"USD\":\"0.00\"}");
+  }
+
+  @Test
   void aBadRowCountsOnceOtherSettingsCanReadIt() {
     UserDb db = staged(Brand.SQLITE, row(1, "A-1", "'1,234'"));
     home.start();
