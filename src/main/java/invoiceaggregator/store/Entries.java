@@ -100,8 +100,7 @@ public final class Entries {
       record.id = id++;
     }
     settleReferences(ordered);
-    new RunWriter(tx).write(ordered);
-    new KeyIndex(tx).add(records, unnumbered);
+    new RunWriter(tx).write(ordered, () -> new KeyIndex(tx).add(records, unnumbered));
   }
 
   /** Writes what has changed about entries that were loaded in this transaction. */

@@ -15,16 +15,21 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Cuts entries into runs and writes them as {@link Run} reads them. */
 final class RunWriter {
   // Reading or changing one entry costs its whole run.
   private static final int MOST_ENTRIES = 128;
+  private static final int WORTH_A_THREAD = 5000;
 
   private final Tx tx;
   private final Documents documents = new Documents();
   private final StringBuilder notes = new StringBuilder();
+
+  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
+  private record Row(EntryRecord first, Totals totals, @Nullable Object[] values) {}
 
   private static final class Documents extends ByteArrayOutputStream {
     byte[] packed() {
@@ -38,6 +43,31 @@ final class RunWriter {
 
   /** Writes entries that are in order of id, and adds them to the ledger. */
   void write(List<EntryRecord> entries) {
+    write(entries, () -> {});
+  }
+
+  /** As above. Many entries are rendered on another core while the store does other work. */
+  void write(List<EntryRecord> entries, Runnable meanwhile) {
+    CompletableFuture<List<Row>> rendering =
+        entries.size() < WORTH_A_THREAD
+            ? CompletableFuture.completedFuture(render(entries))
+            : CompletableFuture.supplyAsync(() -> render(entries));
+    List<Row> rows;
+    try {
+      meanwhile.run();
+    } finally {
+      rows = rendering.join();
+    }
+    for (Row row : rows) {
+      tx.ledger().add(Ids.batchOf(row.first.id), row.first.state(), row.totals);
+    }
+    tx.batch(
+        "INSERT INTO entry_run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        rows,
+        row -> row.values);
+  }
+
+  private List<Row> render(List<EntryRecord> entries) {
     List<List<EntryRecord>> runs = new ArrayList<>();
     for (int from = 0, to = 1; from < entries.size(); to++) {
       if (to == entries.size()
@@ -48,10 +78,11 @@ final class RunWriter {
       }
     }
     try (JsonGenerator out = Json.FACTORY.createGenerator(documents)) {
-      tx.batch(
-          "INSERT INTO entry_run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-          runs,
-          run -> row(run, out));
+      List<Row> rows = new ArrayList<>(runs.size());
+      for (List<EntryRecord> run : runs) {
+        rows.add(row(run, out));
+      }
+      return rows;
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
@@ -71,28 +102,23 @@ final class RunWriter {
         && Objects.equals(a.reason, b.reason);
   }
 
-  private @Nullable Object[] row(List<EntryRecord> run, JsonGenerator out) {
+  private Row row(List<EntryRecord> run, JsonGenerator out) throws IOException {
     Totals totals = new Totals();
     documents.reset();
     notes.setLength(0);
-    try {
-      for (EntryRecord record : run) {
-        if (!notes.isEmpty()) {
-          out.writeRaw(",\n");
-        }
-        out.writeStartObject();
-        EntryDocument.writeFields(out, record);
-        out.writeEndObject();
-        note(record);
-        totals.add(record.entry);
+    for (EntryRecord record : run) {
+      if (!notes.isEmpty()) {
+        out.writeRaw(",\n");
       }
-      out.flush();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
+      out.writeStartObject();
+      EntryDocument.writeFields(out, record);
+      out.writeEndObject();
+      note(record);
+      totals.add(record.entry);
     }
+    out.flush();
     EntryRecord first = run.get(0);
-    tx.ledger().add(Ids.batchOf(first.id), first.state(), totals);
-    return new @Nullable Object[] {
+    @Nullable Object[] values = {
       first.id,
       run.size(),
       first.state().isCounted() ? Run.COUNTED : first.state().toString(),
@@ -107,6 +133,7 @@ final class RunWriter {
       notes.toString(),
       documents.packed()
     };
+    return new Row(first, totals, values);
   }
 
   private void note(EntryRecord record) {
