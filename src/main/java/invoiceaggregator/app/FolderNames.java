@@ -29,7 +29,8 @@ final class FolderNames extends FileComponent {
   @Override
   protected GenericFileEndpoint<File> buildFileEndpoint(
       String uri, String folder, Map<String, Object> parameters) throws Exception {
-    FileEndpoint endpoint = (FileEndpoint) super.buildFileEndpoint(uri, folder, parameters);
+    FileEndpoint endpoint = new WholeFiles(uri, this);
+    endpoint.setConfiguration(super.buildFileEndpoint(uri, folder, parameters).getConfiguration());
     endpoint.setFile(new File(DISGUISED.matcher(folder).replaceAll(sign -> plain(sign.group(1)))));
     return endpoint;
   }

@@ -1,6 +1,7 @@
 package invoiceaggregator.model;
 
 import java.io.IOException;
+import java.nio.file.AccessDeniedException;
 import java.nio.file.FileSystemException;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
@@ -17,6 +18,9 @@ public final class Faults {
       cause = cause.getCause();
     }
     String message = cause.getMessage();
+    if (cause instanceof AccessDeniedException) {
+      return PlainText.excerpt(message + ": Permission denied", 500);
+    }
     // Such a message is often just a path or a host.
     boolean bare =
         message == null

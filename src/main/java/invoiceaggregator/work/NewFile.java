@@ -4,6 +4,7 @@ import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.FileChannel;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
@@ -30,6 +31,12 @@ public final class NewFile {
       publish(temporary, target);
     } catch (IOException | RuntimeException e) {
       Files.deleteIfExists(temporary);
+      if (e.getClass() == IOException.class && e.getCause() == null) {
+        // A full disk's message does not say which disk.
+        var named = new FileSystemException(target.toString(), null, e.getMessage());
+        named.addSuppressed(e);
+        throw named;
+      }
       throw e;
     }
   }
