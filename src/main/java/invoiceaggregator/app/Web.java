@@ -48,7 +48,7 @@ final class Web implements AutoCloseable {
     web.mount(Callbacks.PATH + "*", Access.OPEN, new CallbackServlet(callbacks));
     service.upkeep.mount(web);
     if (console) {
-      Api api = new Api(service.store(), rules, settings.home());
+      Api api = service.upkeep.addTo(new Api(service.store(), rules, settings.home()));
       web.mount(ApiServlet.PATH + "/*", Access.LOGIN, new ApiServlet(api, service::wake));
     }
     web.mount(

@@ -17,7 +17,7 @@ final class BackupCommand extends HomeCommand {
 
   @Override
   public Integer call() throws IOException {
-    long bytes = Upkeep.backup(settings(), file);
+    long bytes = Upkeep.backup(settings(), file).bytes();
     out().println(PlainText.of("Wrote " + file + ", " + bytes + " bytes"));
     return Exit.FINE;
   }

@@ -8,8 +8,10 @@ import invoiceaggregator.console.Endpoint.Csv;
 import invoiceaggregator.console.Endpoint.Handler;
 import invoiceaggregator.console.Endpoint.Parameter;
 import invoiceaggregator.model.CompletionRules;
+import invoiceaggregator.operations.Backup;
 import invoiceaggregator.operations.Decisions;
 import invoiceaggregator.operations.Document;
+import invoiceaggregator.operations.Purge;
 import invoiceaggregator.operations.Reconciliation;
 import invoiceaggregator.operations.Repeats;
 import invoiceaggregator.operations.Report;
@@ -25,6 +27,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 
 /**
  * The table of endpoints. Requests are served from it, and the OpenAPI description is made from it.
@@ -69,6 +72,24 @@ public final class Api {
         "This description.",
         "An OpenAPI document.",
         call -> OpenApi.describe(endpoints));
+  }
+
+  /** Adds retention and backups, which go by the service's own settings and folders. */
+  public Api withUpkeep(Supplier<Purge> purge, Supplier<Backup> backup) {
+    post(
+        "/purge",
+        "Applies retention now.",
+        "The counts of what was removed.",
+        call -> purge.get().finish().document());
+    post(
+        "/backup",
+        "Copies an SQLite store to a new file in data/backups.",
+        "The `file` and its `bytes`.",
+        call -> {
+          Backup copy = backup.get();
+          return new Document().with("file", copy.file().toString()).with("bytes", copy.bytes());
+        });
+    return this;
   }
 
   List<Endpoint> endpoints() {

@@ -11,16 +11,10 @@ import java.nio.file.LinkOption;
 import java.nio.file.Path;
 import java.util.Objects;
 
-/** Copies a live SQLite store as it was at one moment, without holding up its writer. */
-public final class Backup {
-  private Backup() {}
-
-  /**
-   * Writes the copy, which only its owner can read. It has its name only once it is whole.
-   *
-   * @return its size in bytes
-   */
-  public static long write(StoreSettings settings, Path target) throws IOException {
+/** A copy of an SQLite store as it was at one moment, taken without holding up its writer. */
+public record Backup(Path file, long bytes) {
+  /** Writes the copy, which only its owner can read. It has its name only once it is whole. */
+  public static Backup write(StoreSettings settings, Path target) throws IOException {
     Path file = Store.fileOf(settings);
     if (file == null) {
       throw new SettingException(
@@ -39,7 +33,7 @@ public final class Backup {
       NewFile.sync(partial);
       Files.move(partial, target);
       NewFile.sync(folder);
-      return Files.size(target);
+      return new Backup(target, Files.size(target));
     } finally {
       Files.deleteIfExists(partial);
     }

@@ -10,6 +10,7 @@ import invoiceaggregator.model.State;
 import invoiceaggregator.model.Totals;
 import invoiceaggregator.store.Journeys;
 import invoiceaggregator.store.Listings;
+import invoiceaggregator.store.PurgedEntries;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.Tx;
 import java.io.IOException;
@@ -69,7 +70,10 @@ public record Trace(String title, Document facts, List<Timeline.Step> steps)
             + Timeline.words(record)
             + " is "
             + record.state()
-            + (record.takenBack ? ", and was taken back" : ""),
+            + (record.takenBack ? ", and was taken back" : "")
+            + (new PurgedEntries(tx).hasLostDetails(record.id)
+                ? ". Retention has removed its details"
+                : ""),
         facts,
         timeline.steps());
   }

@@ -9,6 +9,7 @@ import invoiceaggregator.model.Tally;
 import invoiceaggregator.store.Events.Event;
 import invoiceaggregator.store.Events.Subject;
 import invoiceaggregator.store.Listings;
+import invoiceaggregator.store.PurgedBatches;
 import invoiceaggregator.store.Relatives;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.TakeBack;
@@ -79,6 +80,12 @@ public final class Withdrawal {
     }
     if (batch.withdrawnAt() != 0) {
       return batch;
+    }
+    if (new PurgedBatches(tx).forgotten(batch.id()) > 0) {
+      throw new RefusedException(
+          "Retention has forgotten entries of "
+              + Ids.batch(batch.id())
+              + ", so it cannot be withdrawn. Send credit notes instead");
     }
     signature.record(tx, Subject.BATCH, batch.id(), "withdraw", "The batch is withdrawn.");
     // A staging table goes on after this, so only its rows so far are taken back.

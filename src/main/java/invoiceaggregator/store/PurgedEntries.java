@@ -96,6 +96,15 @@ public final class PurgedEntries {
     return batches.isEmpty() ? Optional.empty() : Optional.of(new Due(runs, passed, next));
   }
 
+  public boolean hasLostDetails(long entryId) {
+    return tx.number(
+            "SELECT count(*) FROM batch b WHERE b.id = ? AND (b.purged_at > 0 OR EXISTS (SELECT 1 FROM purged_run p"
+                + " WHERE p.id = (SELECT max(r.id) FROM entry_run r WHERE r.id <= ?)))",
+            Ids.batchOf(entryId),
+            entryId)
+        > 0;
+  }
+
   private static String condition(Depth depth) {
     return depth == Depth.DETAILS ? HAS_DETAILS + " AND " + SETTLED : SETTLED;
   }

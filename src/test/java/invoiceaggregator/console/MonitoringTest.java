@@ -90,6 +90,18 @@ class MonitoringTest {
   }
 
   @Test
+  void theApiPurgesAndBacksUpToAPlaceOfItsOwn() throws Exception {
+    try (Home home = withConsole().set("retention.ids", "30d").start()) {
+      assertThat(post(home, "/api/purge").body()).contains("\"entriesForgotten\":0");
+      assertThat(post(home, "/api/backup?file=chosen.db").statusCode()).isEqualTo(400);
+      String answer = post(home, "/api/backup").body();
+      assertThat(folder.resolve("data/backups").toFile().list())
+          .singleElement()
+          .matches(answer::contains);
+    }
+  }
+
+  @Test
   void notReadyWhileTheDatabaseIsDown() throws Exception {
     try (Postgres postgres = Postgres.start();
         Home home = withConsole().set("database.url", postgres.newDatabase()).start()) {
@@ -164,12 +176,19 @@ class MonitoringTest {
 
   private HttpResponse<String> get(Home home, String path, boolean login)
       throws IOException, InterruptedException {
+    return client.send(request(home, path, login).build(), HttpResponse.BodyHandlers.ofString());
+  }
+
+  private HttpResponse<String> post(Home home, String path)
+      throws IOException, InterruptedException {
+    return client.send(
+        request(home, path, true).POST(HttpRequest.BodyPublishers.noBody()).build(),
+        HttpResponse.BodyHandlers.ofString());
+  }
+
+  private static HttpRequest.Builder request(Home home, String path, boolean login) {
     var request = HttpRequest.newBuilder(URI.create(home.service().url() + path));
-    if (login) {
-      request.header(
-          "Authorization",
-          "Basic " + Base64.getEncoder().encodeToString("admin:for-this-test".getBytes(UTF_8)));
-    }
-    return client.send(request.build(), HttpResponse.BodyHandlers.ofString());
+    String credentials = Base64.getEncoder().encodeToString("admin:for-this-test".getBytes(UTF_8));
+    return login ? request.header("Authorization", "Basic " + credentials) : request;
   }
 }

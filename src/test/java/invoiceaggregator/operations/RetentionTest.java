@@ -127,6 +127,50 @@ class RetentionTest {
     }
   }
 
+  @ParameterizedTest
+  @EnumSource
+  void repairsAfterwardsWorkOrSayWhyNot(Database database) throws IOException {
+    try (Home home = new Home(folder, database).start()) {
+      String aggregate =
+          home.read("a.csv", FIRST).flush().documents().get(0).get("aggregateId").asText();
+      home.read("b.csv", HEADER + "C3,A-1,100.00,EUR,x\n").flush();
+      purge(home, 31, "30d", "");
+
+      assertRefused(home.command("redeliver", aggregate), "Retention has removed details");
+      assertRefused(home.command("reprocess", "a.csv"), "retention has removed it");
+      assertThat(home.command("trace", "E1-0").out()).contains("Retention has removed its details");
+      assertThat(home.command("withdraw", "a.csv").status()).isZero();
+      home.read("c.csv", HEADER + "C3,A-1,120.00,EUR,x\n");
+      assertThat(home.command("release", "--replace", "--batch", "c.csv").status()).isZero();
+      home.awaitCount(State.WAITING, 0)
+          .advance(Duration.ofMinutes(5))
+          .awaitCount(State.AGGREGATED, 7);
+      assertThat(home.status().tally().of(State.AGGREGATED).money()).containsEntry("EUR", "120.00");
+      assertReconciles(home);
+    }
+  }
+
+  @Test
+  void whatIsLeftOfABatchCanBeTracedButNotWithdrawn() throws IOException {
+    try (Home home = new Home(folder, Database.SQLITE).set("completion.timeout", "off").start()) {
+      home.read("a.csv", FIRST).command("flush", "--company", "C1");
+      Home.await().until(() -> home.status().deliveries().get("file").delivered() == 1);
+      home.clock.advance(Duration.ofDays(20));
+      home.read("b.csv", HEADER + "C1,A-1,10.00,EUR,again\n");
+      assertThat(purge(home, 11, "30d", "30d").forgotten()).isEqualTo(1);
+
+      assertRefused(home.command("withdraw", "a.csv"), "Retention has forgotten entries of B1");
+      assertRefused(home.command("trace", "E1-0"), "E1-0");
+      for (String left :
+          List.of(
+              "B1", "E1-1", "E2-0", home.outbox().documents().get(0).get("aggregateId").asText())) {
+        assertThat(home.command("trace", left).status()).as(left).isZero();
+      }
+      assertThat(home.command("search", "--json").json()).hasSize(2);
+      assertReconciles(home);
+    }
+  }
+
   @Test
   void aDeliveryThatWasLateStartsTheTimeAnew() throws IOException {
     try (Home home = new Home(folder, Database.SQLITE).start()) {
@@ -214,7 +258,12 @@ class RetentionTest {
   }
 
   private static void assertReconciles(Home home) {
-    assertThat(Sql.number(home, "SELECT sum(entry_count) FROM entry_run"))
-        .isEqualTo(home.status().tally().received());
+    Home.Output output = home.command("reconcile");
+    assertThat(output.status()).as(output.out() + output.err()).isZero();
+  }
+
+  private static void assertRefused(Home.Output output, String why) {
+    assertThat(output.status()).isEqualTo(1);
+    assertThat(output.err()).contains(why).hasLineCount(1);
   }
 }
