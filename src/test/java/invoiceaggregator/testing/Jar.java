@@ -30,6 +30,8 @@ public final class Jar {
   private List<String> quickStart = List.of("-XX:TieredStopAtLevel=1", "-XX:+UseSerialGC");
   private Path java = Path.of(System.getProperty("java.home"), "bin", "java");
   private Duration patience = Duration.ofMinutes(2);
+  private Path file = FILE;
+  private List<String> wrapper = List.of();
 
   /** How a process ended. */
   public record Result(int status, String stdout, String stderr) {
@@ -86,6 +88,18 @@ public final class Jar {
     return this;
   }
 
+  /** Runs a copy of the jar. */
+  public Jar file(Path copy) {
+    file = copy;
+    return this;
+  }
+
+  /** Runs Java through a program that replaces itself with it, such as env or setpriv. */
+  public Jar through(String... command) {
+    wrapper = List.of(command);
+    return this;
+  }
+
   /** How long to wait for an exit or a log line before failing; two minutes at first. */
   public Jar patience(Duration limit) {
     patience = limit;
@@ -128,10 +142,11 @@ public final class Jar {
 
   private Running launch(List<String> arguments) {
     assertThat(FILE).as("the jar, which mvn package builds").isRegularFile();
-    var command = new ArrayList<>(List.of(java.toString()));
+    var command = new ArrayList<>(wrapper);
+    command.add(java.toString());
     command.addAll(quickStart);
     command.addAll(jvmOptions);
-    command.addAll(List.of("-jar", FILE.toString()));
+    command.addAll(List.of("-jar", file.toString()));
     command.addAll(arguments);
     var builder = new ProcessBuilder(command);
     // A developer's own settings could point a test at a real database.

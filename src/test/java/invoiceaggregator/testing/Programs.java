@@ -10,8 +10,8 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Finds and runs the machine's programs. */
-final class Programs {
-  static final boolean ROOT = "root".equals(System.getProperty("user.name"));
+public final class Programs {
+  public static final boolean ROOT = "root".equals(System.getProperty("user.name"));
 
   private Programs() {}
 
@@ -25,8 +25,8 @@ final class Programs {
         .findFirst();
   }
 
-  /** Runs a command to its end, and fails with its output unless it succeeds. */
-  static void run(List<String> command) {
+  /** Runs a command to its end and returns its output, or fails with that. */
+  public static String run(List<String> command) {
     // A server's own user may not be allowed into the working directory.
     var builder = new ProcessBuilder(command).directory(new File("/")).redirectErrorStream(true);
     Process process = Unchecked.get(builder::start);
@@ -34,6 +34,7 @@ final class Programs {
     if (Unchecked.get(process::waitFor) != 0) {
       throw new IllegalStateException(String.join(" ", command) + " failed:\n" + output);
     }
+    return output;
   }
 
   /** A new folder for a server. Servers refuse to run as root, so root hands it to their user. */
