@@ -494,5 +494,71 @@
         </plugins>
       </build>
     </profile>
+    <profile>
+      <!-- The distribution archive. On unless -Dquick is given. -->
+      <id>dist</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+            <version>2.7.1</version>
+            <executions>
+              <execution>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>add-third-party</goal>
+                </goals>
+                <configuration>
+                  <excludedScopes>test,provided</excludedScopes>
+                  <failOnMissing>true</failOnMissing>
+                  <fileTemplate>${project.basedir}/dist/third-party.ftl</fileTemplate>
+                  <outputDirectory>${project.build.directory}</outputDirectory>
+                  <sortArtifactByName>true</sortArtifactByName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-assembly-plugin</artifactId>
+            <version>3.8.0</version>
+            <executions>
+              <execution>
+                <phase>package</phase>
+                <goals>
+                  <goal>single</goal>
+                </goals>
+                <configuration>
+                  <descriptors>
+                    <descriptor>dist/assembly.xml</descriptor>
+                  </descriptors>
+                  <finalName>${project.artifactId}-${project.version}</finalName>
+                  <appendAssemblyId>false</appendAssemblyId>
+                  <attach>false</attach>
+                  <tarLongFileMode>posix</tarLongFileMode>
+                  <overrideUid>0</overrideUid>
+                  <overrideGid>0</overrideGid>
+                  <overrideUserName>root</overrideUserName>
+                  <overrideGroupName>root</overrideGroupName>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-failsafe-plugin</artifactId>
+            <configuration>
+              <systemPropertyVariables>
+                <distribution>${project.build.directory}/${project.artifactId}-${project.version}.tar.gz</distribution>
+              </systemPropertyVariables>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
   </profiles>
 </project>

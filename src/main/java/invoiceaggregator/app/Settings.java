@@ -2,11 +2,13 @@ package invoiceaggregator.app;
 
 import static invoiceaggregator.app.SettingsSources.PREFIX;
 
+import invoiceaggregator.ingest.FileNames;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.model.SettingException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
@@ -24,6 +26,8 @@ public final class Settings {
   private static final Pattern SIZE = Pattern.compile("([1-9]\\d{0,8}) ?([KMG]?)B?");
   private static final Map<String, Long> UNITS =
       Map.of("ms", 1L, "s", 1000L, "m", 60_000L, "h", 3_600_000L, "d", 86_400_000L);
+  private static final String NEEDS_A_LOCALE =
+      " has characters that this locale lacks. Give it a name in UTF-8 and set LC_ALL=C.UTF-8, as the launcher does.";
 
   private final Path home;
   private final Map<String, String> values;
@@ -37,6 +41,10 @@ public final class Settings {
 
   public static Settings load(
       Path home, @Nullable Path config, Map<String, String> environment, Map<String, String> set) {
+    if (!FileNames.isNameable(home)
+        || (!home.isAbsolute() && System.getProperty("user.dir").contains("\uFFFD"))) {
+      throw new SettingException("The home's path" + NEEDS_A_LOCALE);
+    }
     SettingsSources sources = new SettingsSources();
     if (config != null) {
       sources.addFile(config);
@@ -111,7 +119,11 @@ public final class Settings {
   }
 
   public Path path(String key) {
-    return home.resolve(required(key)).normalize();
+    try {
+      return home.resolve(required(key)).normalize();
+    } catch (InvalidPathException e) {
+      throw new SettingException(PREFIX + key + NEEDS_A_LOCALE);
+    }
   }
 
   public String choice(String key, String... choices) {

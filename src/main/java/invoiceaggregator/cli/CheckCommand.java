@@ -1,6 +1,8 @@
 package invoiceaggregator.cli;
 
 import com.fasterxml.jackson.core.JsonGenerator;
+import invoiceaggregator.app.Settings;
+import invoiceaggregator.ingest.FileNames;
 import invoiceaggregator.input.BadBatchException;
 import invoiceaggregator.input.BatchFile;
 import invoiceaggregator.input.Reading;
@@ -36,12 +38,13 @@ final class CheckCommand extends HomeCommand {
 
   @Override
   public Integer call() throws IOException {
+    Settings settings = settings();
     if (!Files.isRegularFile(file)) {
       throw new SettingException(
           file + (Files.exists(file) ? " is not a regular file" : " does not exist"));
     }
-    BatchFile batch = new BatchFile(file, Files.size(file), file.getFileName().toString());
-    Reading reading = settings().reading(batch.name());
+    BatchFile batch = new BatchFile(Arguments.nameable(file), Files.size(file), FileNames.of(file));
+    Reading reading = settings.reading(batch.name());
     String route = reading.values().get("input.route");
     if (route != null) {
       throw new SettingException(

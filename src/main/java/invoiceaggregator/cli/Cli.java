@@ -5,7 +5,9 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.PlainText;
 import invoiceaggregator.model.SettingException;
+import java.io.IOException;
 import java.io.PrintWriter;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Objects;
 import picocli.CommandLine;
@@ -48,28 +50,28 @@ public final class Cli {
           PauseCommand.class,
           ResumeCommand.class,
           PurgeCommand.class,
-          BackupCommand.class);
+          BackupCommand.class,
+          CompletionCommand.class);
 
   private Cli() {}
 
-  public static void main(String[] args) {
+  public static void main(String[] args) throws IOException {
     System.exit(
         execute(
             new PrintWriter(System.out, false, UTF_8),
             new PrintWriter(System.err, true, UTF_8),
-            args));
+            Arguments.ofThisProcess(args)));
   }
 
   /** Runs one command and returns its exit status. */
   public static int execute(PrintWriter out, PrintWriter err, String... args) {
-    CommandLine cli = new CommandLine(new Cli());
     // Describing every command to picocli would take longer than most commands do.
     List<Class<?>> named =
         COMMANDS.stream()
             .filter(
                 type -> args.length > 0 && type.getAnnotation(Command.class).name().equals(args[0]))
             .toList();
-    (named.isEmpty() ? COMMANDS : named).forEach(cli::addSubcommand);
+    CommandLine cli = describe(named.isEmpty() ? COMMANDS : named);
     String version = Cli.class.getPackage().getImplementationVersion();
     cli.getCommandSpec()
         .version("invoice-aggregator " + Objects.toString(version, "(not packaged)"));
@@ -78,6 +80,18 @@ public final class Cli {
     int status = cli.execute(args);
     out.flush();
     return status;
+  }
+
+  /** The command line with every command. */
+  static CommandLine whole() {
+    return describe(COMMANDS);
+  }
+
+  private static CommandLine describe(List<Class<?>> commands) {
+    CommandLine cli = new CommandLine(new Cli());
+    commands.forEach(cli::addSubcommand);
+    cli.getSubcommands().values().forEach(Examples::addTo);
+    return cli.registerConverter(Path.class, Arguments::path);
   }
 
   private static int report(Exception fault, PrintWriter err) {

@@ -9,10 +9,7 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(
-    name = "run",
-    description = "Runs the service. SIGTERM stops it; open groups stay open.",
-    footer = {"%nExample: invoice-aggregator run --once --set invoices.input.currency=GBP"})
+@Command(name = "run", description = "Runs the service. SIGTERM stops it; open groups stay open.")
 final class RunCommand extends HomeCommand {
   @Option(
       names = "--once",

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
 import java.net.URLEncoder;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
 
@@ -14,9 +15,18 @@ import java.util.Objects;
 public final class FileNames {
   private FileNames() {}
 
-  static String of(Path file) {
+  public static String of(Path file) {
     String path = file.toUri().getPath();
     return path.substring(path.lastIndexOf('/') + 1);
+  }
+
+  /** Whether the path's text leads back to it in this locale, as libraries that take text need. */
+  public static boolean isNameable(Path path) {
+    try {
+      return Path.of(path.toString()).equals(path);
+    } catch (InvalidPathException e) {
+      return false;
+    }
   }
 
   /** The file of that name in the folder. A separator in the name does not lead elsewhere. */

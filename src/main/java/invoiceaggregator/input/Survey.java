@@ -2,9 +2,12 @@ package invoiceaggregator.input;
 
 import invoiceaggregator.model.Entry;
 import java.io.IOException;
-import java.io.RandomAccessFile;
+import java.io.InputStream;
 import java.math.BigDecimal;
+import java.nio.channels.Channels;
+import java.nio.channels.SeekableByteChannel;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
@@ -126,16 +129,16 @@ public final class Survey {
 
   /** Whether this is delimited text with no final line end, which may still be being written. */
   public static boolean endsMidLine(Path file) throws IOException {
-    try (RandomAccessFile in = new RandomAccessFile(file.toFile(), "r")) {
-      long length = in.length();
-      byte[] bytes = new byte[(int) Math.min(length, 512)];
-      String head = new String(bytes, 0, Math.max(in.read(bytes), 0), StandardCharsets.ISO_8859_1);
+    // Not through java.io, which cannot open a name that the locale lacks the characters for.
+    try (SeekableByteChannel channel = Files.newByteChannel(file);
+        InputStream in = Channels.newInputStream(channel)) {
+      String head = new String(in.readNBytes(512), StandardCharsets.ISO_8859_1);
       if (head.isEmpty() || Formats.kind(head) != Formats.Kind.DELIMITED) {
         return false;
       }
       // In little-endian UTF-16 a line end is followed by a zero byte.
       boolean wide = head.startsWith("\u00FF\u00FE") || head.startsWith("\0", 1);
-      in.seek(Math.max(0, length - (wide ? 2 : 1)));
+      channel.position(Math.max(0, channel.size() - (wide ? 2 : 1)));
       int last = in.read();
       return (last != '\n' && last != '\r') || (wide && in.read() != 0);
     }
