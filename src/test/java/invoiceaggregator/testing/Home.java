@@ -11,6 +11,7 @@ import invoiceaggregator.app.Service;
 import invoiceaggregator.app.Settings;
 import invoiceaggregator.app.Shipped;
 import invoiceaggregator.cli.Cli;
+import invoiceaggregator.ingest.Intake;
 import invoiceaggregator.model.State;
 import invoiceaggregator.operations.Status;
 import invoiceaggregator.store.Store;
@@ -65,6 +66,14 @@ public final class Home implements AutoCloseable {
   public Home commits(Store.Commits commits) {
     this.commits = commits;
     return this;
+  }
+
+  /** For {@link #commits}: whether the commit is one of entries. */
+  public static boolean isCommittingASlice() {
+    return StackWalker.getInstance()
+        .walk(
+            frames ->
+                frames.anyMatch(frame -> frame.getClassName().equals(Intake.class.getName())));
   }
 
   /** Puts an edited copy of a shipped route into the home's routes folder. */
