@@ -63,7 +63,10 @@ public final class RunOnce {
     boolean drained =
         await(
             service::isDrained,
-            () -> service.inbox.isReading() ? System.nanoTime() : received(),
+            () ->
+                service.inbox.isReading() || service.staging.isReading()
+                    ? System.nanoTime()
+                    : received(),
             patience);
     if (!drained || service.inbox.hasFailures()) {
       LOG.warn(

@@ -54,7 +54,7 @@ public final class Service implements AutoCloseable {
   private final Folders folders;
   private final Routes routes;
   private final Web web;
-  private final StagingSource staging;
+  final StagingSource staging;
   final Upkeep upkeep;
   final Store store;
   final Intake intake;

@@ -54,8 +54,7 @@ final class Sinks {
     }
     String name = Stores.table(settings, "delivery.database.table");
     return parts.add(
-        new TotalsTable(
-            parts.add(Stores.userDatabase(settings, "delivery.database", nodeId)), name));
+        new TotalsTable(Stores.userDatabase(settings, "delivery.database", nodeId), name));
   }
 
   void describe(Map<String, String> placeholders) {

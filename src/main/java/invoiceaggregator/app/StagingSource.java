@@ -15,6 +15,9 @@ import org.jspecify.annotations.Nullable;
 final class StagingSource {
   private static final long POLL_ONCE_MILLIS = 20;
 
+  // A poll's rows stay locked until their slice is committed.
+  private static final int MOST_ROWS = 50_000;
+
   private final long pollMillis;
   private @Nullable Staging staging;
 
@@ -25,7 +28,7 @@ final class StagingSource {
     pollMillis = launch.once() ? POLL_ONCE_MILLIS : interval;
     if (settings.isOn("staging.url")) {
       StagingSettings table = tableOf(settings);
-      UserDatabase database = parts.add(Stores.userDatabase(settings, "staging", nodeId));
+      UserDatabase database = Stores.userDatabase(settings, "staging", nodeId);
       String name = StagingSettings.unquoted(table.table());
       staging =
           new Staging(
@@ -33,7 +36,8 @@ final class StagingSource {
               intake,
               parts.add(new StagingTable(database, table)),
               nodeId,
-              new Staging.Setup(name, settings.reading(name), plan.sliceSize()));
+              new Staging.Setup(
+                  name, settings.reading(name), Math.min(MOST_ROWS, plan.sliceSize())));
     } else if (settings.isOn("staging.table")) {
       throw settings.wrong("staging.table", "set invoices.staging.url too, even for our own store");
     }
@@ -80,6 +84,10 @@ final class StagingSource {
     if (staging != null) {
       staging.start();
     }
+  }
+
+  boolean isReading() {
+    return staging != null && staging.isReading();
   }
 
   boolean isDrained() {

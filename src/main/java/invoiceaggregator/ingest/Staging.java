@@ -58,6 +58,8 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
   private final Outage outage;
   private volatile boolean started;
   private volatile boolean drained;
+  private volatile boolean storing;
+  private volatile boolean failing;
   private @Nullable StagingEntries entries;
   private int mostRows;
   private boolean leased;
@@ -96,6 +98,11 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
   /** Whether the last poll found no new row that is free to be read. */
   public boolean isDrained() {
     return drained;
+  }
+
+  /** Whether a slice is on its way to the store, with no fault since the last good poll. */
+  public boolean isReading() {
+    return storing && !failing;
   }
 
   @Override
@@ -143,6 +150,7 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
     List<StagingRow> rows =
         read.stream().filter(Objects::nonNull).map(StagingRow.class::cast).toList();
     drained = false;
+    storing = true;
     Slice slice = sliceOf(rows);
     report(slice.batch(), intake.commit(slice));
     Set<String> badKeys = new HashSet<>();
@@ -195,6 +203,8 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
   public void commit(Consumer consumer, Endpoint endpoint, int polled) {
     try {
       table.end();
+      storing = false;
+      failing = false;
       outage.over();
       if (polled == 0) {
         foundNothing();
@@ -232,6 +242,10 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
   @Override
   public void handleException(Throwable fault) {
     table.close();
+    storing = false;
+    failing = true;
+    // The poll may have outlasted its locks or the heap. Good polls grow again.
+    mostRows = Math.max(1, mostRows / 8);
     after = null;
     drained = false;
     if (!intake.isClosed() && Faults.find(fault, PausedException.class) == null) {

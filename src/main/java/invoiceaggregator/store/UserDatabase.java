@@ -18,11 +18,15 @@ import java.util.Objects;
 import java.util.Properties;
 import java.util.ServiceConfigurationError;
 import java.util.ServiceLoader;
+import java.util.concurrent.ConcurrentHashMap;
 import org.springframework.jdbc.datasource.AbstractDriverBasedDataSource;
 
 /** A database of the user's, by a shipped driver or one from the home's lib/. It has no pool. */
-public final class UserDatabase extends AbstractDriverBasedDataSource implements AutoCloseable {
+public final class UserDatabase extends AbstractDriverBasedDataSource {
   private static final int NETWORK_MILLIS = 300_000;
+
+  // Two copies of an embedded database's driver would lock each other out of its file.
+  private static final Map<Path, ClassLoader> LIBRARIES = new ConcurrentHashMap<>();
 
   /** The databases whose ways are known. MySQL's are MariaDB's. */
   enum Brand {
@@ -33,7 +37,6 @@ public final class UserDatabase extends AbstractDriverBasedDataSource implements
   }
 
   final Brand brand;
-  private final URLClassLoader libraries;
   private final Driver driver;
 
   /**
@@ -51,7 +54,6 @@ public final class UserDatabase extends AbstractDriverBasedDataSource implements
           case "sqlite" -> Brand.SQLITE;
           default -> Brand.OTHER;
         };
-    libraries = new URLClassLoader(jarsIn(lib), UserDatabase.class.getClassLoader());
     driver = driverFor(url, setting, lib);
     setUrl(url);
     setUsername(settings.user());
@@ -84,7 +86,11 @@ public final class UserDatabase extends AbstractDriverBasedDataSource implements
     return jars.toArray(URL[]::new);
   }
 
-  private Driver driverFor(String url, String setting, Path lib) {
+  private static Driver driverFor(String url, String setting, Path lib) throws IOException {
+    URL[] jars = jarsIn(lib);
+    ClassLoader libraries =
+        LIBRARIES.computeIfAbsent(
+            lib, unused -> new URLClassLoader(jars, UserDatabase.class.getClassLoader()));
     try {
       for (Driver candidate : ServiceLoader.load(Driver.class, libraries)) {
         if (candidate.acceptsURL(url)) {
@@ -122,10 +128,5 @@ public final class UserDatabase extends AbstractDriverBasedDataSource implements
       throw e;
     }
     return connection;
-  }
-
-  @Override
-  public void close() throws IOException {
-    libraries.close();
   }
 }
