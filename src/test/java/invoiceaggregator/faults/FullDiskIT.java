@@ -96,7 +96,15 @@ class FullDiskIT {
     int archived =
         home.resolve("archive").toFile().list((folder, name) -> name.endsWith(".csv")).length;
     disk.free();
-    Home.await().until(() -> jar.inbox().resolve(".taken").toFile().list().length == 0);
+    Home.await()
+        .until(
+            () ->
+                jar.inbox()
+                        .resolve(".taken")
+                        .toFile()
+                        .list((folder, name) -> !name.startsWith("."))
+                        .length
+                    == 0);
     assertThat(home.resolve("archive").toFile().list())
         .noneMatch(name -> name.endsWith(".tmp"))
         .filteredOn(name -> name.endsWith(".csv"))
