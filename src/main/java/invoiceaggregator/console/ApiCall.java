@@ -3,6 +3,7 @@ package invoiceaggregator.console;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JacksonException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import invoiceaggregator.model.PlainText;
@@ -28,6 +29,8 @@ import org.jspecify.annotations.Nullable;
  */
 final class ApiCall {
   private static final int LARGEST_BODY = 1 << 20;
+  private static final ObjectMapper JSON =
+      new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
   private static final int USUAL_PAGE = 100;
 
   private final HttpServletRequest request;
@@ -74,7 +77,7 @@ final class ApiCall {
     }
     JsonNode object;
     try {
-      object = new ObjectMapper().readTree(body);
+      object = JSON.readTree(body);
     } catch (JacksonException e) {
       throw new SettingException("The body is not JSON: " + e.getOriginalMessage());
     }

@@ -33,12 +33,55 @@ final class OpenApi {
                     "description",
                     "Money is decimal text. A POST also takes its parameters in the query. A page that is not the last has a `Link` header with rel=next."))
         .with("security", List.of(Map.of("login", List.of())))
-        .with("paths", paths)
+        .with("paths", paths.with(EntriesServlet.PATH, Map.of("post", entries())))
         .with(
             "components",
             Map.of(
                 "securitySchemes",
-                Map.of("login", new Document().with("type", "http").with("scheme", "basic"))));
+                new Document().with("login", scheme("basic")).with("token", scheme("bearer"))));
+  }
+
+  private static Document scheme(String name) {
+    return new Document().with("type", "http").with("scheme", name);
+  }
+
+  /** It streams its body and has a token of its own, so it is not served from the table. */
+  private static Document entries() {
+    return new Document()
+        .with("operationId", "entries")
+        .with("summary", "Takes a batch of entries, in any input format.")
+        .with("security", List.of(Map.of("login", List.of()), Map.of("token", List.of())))
+        .with(
+            "parameters",
+            List.of(
+                parameter(
+                    Endpoint.Parameter.text(
+                        "name", "The batch's name, which may choose a profile."),
+                    "query"),
+                parameter(
+                    Endpoint.Parameter.text(
+                        "Idempotency-Key", "A repeated key gets the first answer again."),
+                    "header")))
+        .with(
+            "requestBody",
+            Map.of(
+                "content",
+                Map.of(
+                    "*/*",
+                    Map.of(
+                        "schema", new Document().with("type", "string").with("format", "binary")))))
+        .with(
+            "responses",
+            new Document()
+                .with("200", response("The batch's counts by state, after the commit."))
+                .with("400", response("The request is wrong."))
+                .with("401", response("The login or the token is missing or wrong."))
+                .with("413", response("The body is over invoices.intake.max-size."))
+                .with("415", response("The body is a form, or in an unknown encoding."))
+                .with(
+                    "422",
+                    response("The batch is rejected, or its key was used with another body."))
+                .with("503", response("Not now: send it again after Retry-After.")));
   }
 
   private static Document operation(Endpoint endpoint) {
@@ -55,7 +98,11 @@ final class OpenApi {
     if (endpoint.method().equals("GET")) {
       operation.with(
           "parameters",
-          endpoint.parameters().stream().map(parameter -> parameter(endpoint, parameter)).toList());
+          endpoint.parameters().stream()
+              .map(
+                  parameter ->
+                      parameter(parameter, endpoint.isInPath(parameter) ? "path" : "query"))
+              .toList());
     } else {
       operation.with(
           "requestBody", Map.of("content", Map.of(JSON, Map.of("schema", body(endpoint)))));
@@ -66,10 +113,10 @@ final class OpenApi {
     return operation.with("responses", responses.with("503", response("The store is down.")));
   }
 
-  private static Document parameter(Endpoint endpoint, Endpoint.Parameter parameter) {
+  private static Document parameter(Endpoint.Parameter parameter, String in) {
     return new Document()
         .with("name", parameter.name())
-        .with("in", endpoint.isInPath(parameter) ? "path" : "query")
+        .with("in", in)
         .with("required", parameter.required())
         .with("description", parameter.description())
         .with("schema", schema(parameter));

@@ -1,5 +1,7 @@
 package invoiceaggregator.operations;
 
+import java.util.OptionalLong;
+import java.util.stream.Stream;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Ids;
@@ -18,24 +20,21 @@ final class Names {
   private Names() {}
 
   /** The batch with this id, or those with this name, newest first. */
-  static List<Batch> batches(Tx tx, String name) {
-    return Ids.parseBatch(name).stream()
-        .boxed()
-        .flatMap(id -> tx.batches().byId(id).stream())
-        .findFirst()
-        .map(List::of)
-        .orElseGet(() -> new Listings(tx).named(name));
+  static List<Long> batchIds(Tx tx, String name) {
+    OptionalLong id = Ids.parseBatch(name);
+    return id.isPresent() && tx.batches().byId(id.getAsLong()).isPresent() ? List.of(id.getAsLong()) : new Listings(tx).named(name);
+  }
+
+  /** As {@link #batchIds}, with each batch read only when it is needed. */
+  static Stream<Batch> batches(Tx tx, String name) {
+    return batchIds(tx, name).stream().flatMap(id -> tx.batches().byId(id).stream());
   }
 
   /**
    * The one batch that a repair can mean. It never guesses between several that it would change.
    */
   static Batch batch(Tx tx, String name, Predicate<Batch> wouldChange) {
-    List<Batch> named = batches(tx, name);
-    if (named.isEmpty()) {
-      throw RefusedException.missing("batch", name);
-    }
-    List<Batch> meant = named.stream().filter(wouldChange).limit(MOST_LISTED).toList();
+    List<Batch> meant = batches(tx, name).filter(wouldChange).limit(MOST_LISTED).toList();
     if (meant.size() > 1) {
       throw new RefusedException(
           meant.stream()
@@ -46,7 +45,7 @@ final class Names {
                   Collectors.joining(
                       ", ", "Several batches are named " + name + ". Give one's id: ", "")));
     }
-    return (meant.isEmpty() ? named : meant).get(0);
+    return meant.isEmpty() ? batches(tx, name).findFirst().orElseThrow(() -> RefusedException.missing("batch", name)) : meant.get(0);
   }
 
   static long entryId(String id) {

@@ -128,8 +128,9 @@ public final class Repeats {
     return store.write(
         tx -> {
           // Batches with the same bytes are the same to read.
-          Set<String> hashes = new HashSet<>();
-          Batch batch = Names.batch(tx, name, one -> one.rereads() == 0 && hashes.add(one.hash()));
+          Set<Long> origins = new HashSet<>();
+          Batch batch =
+              Names.batch(tx, name, one -> one.rereads() == 0 && origins.add(one.originId()));
           String title = Ids.batch(batch.id()) + " (" + batch.name() + ")";
           if (!batch.isFinished()) {
             throw new RefusedException(title + " has not been read to its end yet");

@@ -111,7 +111,7 @@ public record Search(
     return new EntrySearch.Filter(
         company == null ? null : new EntrySearch(tx).companies(company),
         number,
-        batch == null ? null : Names.batches(tx, batch),
+        batch == null ? null : Names.batchIds(tx, batch),
         state);
   }
 }

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Gathers the steps of a trace from the rows and the events. */
 public final class Timeline {
-  private static final int MOST_OF_A_KIND = 100;
+  static final int MOST_OF_A_KIND = 100;
   private static final long STILL_TO_COME = Long.MAX_VALUE;
 
   /**
@@ -119,9 +119,7 @@ public final class Timeline {
   }
 
   void namesakes(List<Batch> earlier) {
-    earlier.stream()
-        .limit(MOST_OF_A_KIND)
-        .forEach(
+    earlier.forEach(
             batch ->
                 add(
                     batch.receivedAt(),

@@ -38,7 +38,7 @@ public record Trace(String title, Document facts, List<Timeline.Step> steps)
                     .byId(entry.getAsLong())
                     .orElseThrow(() -> RefusedException.missing("entry", id)));
           }
-          List<Batch> batches = Names.batches(tx, id);
+          List<Batch> batches = Names.batches(tx, id).limit(Timeline.MOST_OF_A_KIND).toList();
           if (!batches.isEmpty()) {
             return of(tx, batches);
           }

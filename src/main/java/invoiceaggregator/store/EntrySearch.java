@@ -29,7 +29,7 @@ public final class EntrySearch {
   public record Filter(
       @Nullable List<Long> companies,
       @Nullable String number,
-      @Nullable List<Batch> batches,
+      @Nullable List<Long> batches,
       @Nullable State state) {}
 
   private record Range(long first, long last) {}
@@ -83,9 +83,7 @@ public final class EntrySearch {
     List<Range> ranges =
         filter.batches == null
             ? List.of(new Range(0, Long.MAX_VALUE))
-            : filter.batches.stream()
-                .map(batch -> new Range(Ids.firstOf(batch.id()), Ids.lastOf(batch.id())))
-                .toList();
+            : rangesOf(filter.batches);
     List<Cursor> hits = new ArrayList<>();
     if (ranges.size() == 1 && (after == null ? groupsAreShorter(filter) : after.group() != 0)) {
       byGroup(
@@ -118,7 +116,16 @@ public final class EntrySearch {
         ids.next());
   }
 
-  /** Only its group knows whether an entry is open, so it may be quicker to start from there. */
+  private static List<Range> rangesOf(List<Long> batches) {
+  List<Range> ranges = new ArrayList<>();
+  for (long batch : batches) {
+    boolean adjoins = !ranges.isEmpty() && ranges.get(ranges.size() - 1).first == Ids.lastOf(batch) + 1;
+    ranges.add(new Range(Ids.firstOf(batch), adjoins ? ranges.remove(ranges.size() - 1).last : Ids.lastOf(batch)));
+  }
+  return ranges;
+}
+
+/** Only its group knows whether an entry is open, so it may be quicker to start from there. */
   private boolean groupsAreShorter(Filter filter) {
     if (filter.state == null
         || !filter.state.isCounted()
@@ -130,7 +137,7 @@ public final class EntrySearch {
         filter.state == State.OPEN
             ? tx.ledger().openGroups()
             : tx.ledger().sealedByDay().values().stream().mapToLong(Long::longValue).sum();
-    return filter.batches == null || groups < filter.batches.get(0).stored();
+    return filter.batches == null || groups < tx.number("SELECT sum(b.stored) FROM {list} CROSS JOIN batch b WHERE b.id = k.value", (Object) Tx.longs(filter.batches));
   }
 
   private void byGroup(boolean open, Range range, Cursor after, int limit, List<Cursor> hits) {

@@ -17,10 +17,11 @@ public final class Listings {
     this.tx = tx;
   }
 
-  /** Newest first. */
-  public List<Batch> named(String name) {
-    return tx.list(
-        Batches.SELECT + "WHERE name = ? ORDER BY name DESC, id DESC", Batches::map, name);
+  /**
+   * The ids of the batches with this name, newest first. Requests may share one by the thousand.
+   */
+  public List<Long> named(String name) {
+    return tx.numbers("SELECT id FROM batch WHERE name = ? ORDER BY name DESC, id DESC", name);
   }
 
   /** The newest of the other batches with these bytes. */

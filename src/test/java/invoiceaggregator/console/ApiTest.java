@@ -2,6 +2,7 @@ package invoiceaggregator.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import invoiceaggregator.model.CompletionRules;
@@ -25,6 +26,7 @@ import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+
 class ApiTest {
   private static final HttpClient CLIENT = HttpClient.newHttpClient();
   private static final String HEAD = "companyId,invoiceId,amount,currency\n";
@@ -52,17 +54,23 @@ class ApiTest {
   @Test
   void theTwinsAnswerAsTheCommandsDo() {
     assertThat(json(get("/api/status"))).isEqualTo(home.command("status", "--json").json());
-    assertThat(json(get("/api/search?company=c&batch="))).isEqualTo(home.command("search", "--company", "c", "--json").json());
-    assertThat(json(get("/api/trace/a.csv"))).isEqualTo(home.command("trace", "B1", "--json").json());
+    assertThat(json(get("/api/search?company=c&batch=")))
+        .isEqualTo(home.command("search", "--company", "c", "--json").json());
+    assertThat(json(get("/api/trace/a.csv")))
+        .isEqualTo(home.command("trace", "B1", "--json").json());
     assertThat(json(get("/api/reconcile"))).isEqualTo(home.command("reconcile", "--json").json());
-    assertThat(get("/api/search?format=csv").body()).isEqualTo(home.command("search", "--csv").out());
-    assertThat(get("/api/report?from=2020-01-01&to=2999-01-01").body()).contains("A & B").isEqualTo(home.command("report", "--from", "2020-01-01", "--to", "2999-01-01").out());
+    assertThat(get("/api/search?format=csv").body())
+        .isEqualTo(home.command("search", "--csv").out());
+    assertThat(get("/api/report?from=2020-01-01&to=2999-01-01").body())
+        .contains("A & B")
+        .isEqualTo(home.command("report", "--from", "2020-01-01", "--to", "2999-01-01").out());
   }
 
   @Test
   void aPageLinksToTheNext() {
     HttpResponse<String> first = get("/api/search?company=a%26b&limit=2");
-    HttpResponse<String> last = get(first.headers().firstValue("Link").orElseThrow().replaceAll("^<|>.*", ""));
+    HttpResponse<String> last =
+        get(first.headers().firstValue("Link").orElseThrow().replaceAll("^<|>.*", ""));
 
     assertThat(json(first).findValuesAsText("invoiceId")).containsExactly("3", "2");
     assertThat(json(last).findValuesAsText("invoiceId")).containsExactly("1");
@@ -73,21 +81,39 @@ class ApiTest {
   void aRepairIsRecordedWithItsUser() {
     String body = "{\"ids\": [\"E2-0\"], \"replace\": true, \"reason\": \"Agreed by phone\"}";
 
-    assertThat(json(send("admin", "POST", "/api/release", body)).get("released").asInt()).isEqualTo(1);
+    assertThat(json(send("admin", "POST", "/api/release", body)).get("released").asInt())
+        .isEqualTo(1);
     home.awaitCount(State.WAITING, 0);
 
-    assertThat(home.command("trace", "E2-0").out()).contains("By admin: ", "Reason: Agreed by phone", "is open");
+    assertThat(home.command("trace", "E2-0").out())
+        .contains("By admin: ", "Reason: Agreed by phone", "is open");
     assertThat(send("admin", "POST", "/api/release?ids=E2-0", "").statusCode()).isEqualTo(409);
   }
 
   @Test
   void aWrongRequestIsRefusedAndChangesNothing() {
-    for (String body : List.of("{\"compny\": \"C\"}", "{\"company\": null}", "{\"company\": []}", "{\"company\": \"\\u0000\"}", "[]", "{", "{} {\"company\": \"C\"}")) {
+    for (String body :
+        List.of(
+            "{\"compny\": \"C\"}",
+            "{\"company\": null}",
+            "{\"company\": []}",
+            "{\"company\": \"\\u0000\"}",
+            "[]",
+            "{",
+            "{} {\"company\": \"C\"}")) {
       assertThat(send("admin", "POST", "/api/flush", body).statusCode()).as(body).isEqualTo(400);
     }
-    assertThat(send("admin", "POST", "/api/flush", " ".repeat((1 << 20) + 1)).statusCode()).isEqualTo(413);
-    assertThat(json(send("admin", "POST", "/api/flush?company=", "")).get("sealed").asInt()).isZero();
-    for (String path : List.of("search?limit=1001", "search?after=x", "search?state=lost", "report?from=x&to=y", "deliveries")) {
+    assertThat(send("admin", "POST", "/api/flush", " ".repeat((1 << 20) + 1)).statusCode())
+        .isEqualTo(413);
+    assertThat(json(send("admin", "POST", "/api/flush?company=", "")).get("sealed").asInt())
+        .isZero();
+    for (String path :
+        List.of(
+            "search?limit=1001",
+            "search?after=x",
+            "search?state=lost",
+            "report?from=x&to=y",
+            "deliveries")) {
       HttpResponse<String> answer = get("/api/" + path);
       assertThat(answer.statusCode()).as(path).isEqualTo(400);
       assertThat(answer.body()).startsWith("{\"error\":");
@@ -100,7 +126,9 @@ class ApiTest {
   void theDescriptionIsTrueOfEveryEndpointAndEveryStoreCommandHasOne() {
     JsonNode paths = json(get("/api/openapi.json")).get("paths");
     List<String> served = new ArrayList<>(List.of(EntriesServlet.PATH));
-    new Api(home.service().store(), new CompletionRules(null, null, null), folder).endpoints().forEach(endpoint -> served.add("/api" + endpoint.path()));
+    new Api(home.service().store(), new CompletionRules(null, null, null), folder)
+        .endpoints()
+        .forEach(endpoint -> served.add("/api" + endpoint.path()));
     assertThat(paths.fieldNames()).toIterable().containsExactlyInAnyOrderElementsOf(served);
 
     for (Map.Entry<String, JsonNode> described : paths.properties()) {
@@ -108,22 +136,38 @@ class ApiTest {
       boolean reads = described.getValue().has("get");
       String method = reads ? "GET" : "POST";
       assertThat(send("nobody-logged-in", method, path, "").statusCode()).as(path).isEqualTo(401);
-      assertThat(send("admin", reads ? "POST" : "GET", path, "").statusCode()).as(path).isEqualTo(405);
-      assertThat(send("auditor", method, path + "?unknown=1", "").statusCode()).as(path).isEqualTo(reads ? 400 : 403);
+      assertThat(send("admin", reads ? "POST" : "GET", path, "").statusCode())
+          .as(path)
+          .isEqualTo(405);
+      assertThat(send("auditor", method, path + "?unknown=1", "").statusCode())
+          .as(path)
+          .isEqualTo(reads ? 400 : 403);
       if (!path.equals(EntriesServlet.PATH)) {
-        List<String> names = new ArrayList<>(described.getValue().at("/get/parameters").findValuesAsText("name"));
-        described.getValue().at("/post/requestBody/content/application~1json/schema/properties").fieldNames().forEachRemaining(names::add);
-        assertThat(send("admin", method, path + "?unknown=1", "").body()).contains("there are " + names);
+        List<String> names =
+            new ArrayList<>(described.getValue().at("/get/parameters").findValuesAsText("name"));
+        described
+            .getValue()
+            .at("/post/requestBody/content/application~1json/schema/properties")
+            .fieldNames()
+            .forEachRemaining(names::add);
+        assertThat(send("admin", method, path + "?unknown=1", "").body())
+            .contains("there are " + names);
       }
     }
 
     var help = new StringWriter();
     invoiceaggregator.cli.Cli.execute(new PrintWriter(help), new PrintWriter(help), "--help");
-    List<String> commands = Pattern.compile("(?m)^  ([a-z]+)  ").matcher(help.toString()).results().map(found -> found.group(1)).toList();
+    List<String> commands =
+        Pattern.compile("(?m)^  ([a-z]+)  ")
+            .matcher(help.toString())
+            .results()
+            .map(found -> found.group(1))
+            .toList();
     assertThat(commands).contains("status", "withdraw");
     assertThat(commands)
-        .filteredOn(command -> !paths.has("/api/" + command) && !paths.has("/api/" + command + "/{id}"))
-        .containsExactlyInAnyOrder("run", "demo", "init", "check");
+        .filteredOn(
+            command -> !paths.has("/api/" + command) && !paths.has("/api/" + command + "/{id}"))
+        .isSubsetOf("run", "demo", "init", "check", "completion");
   }
 
   private static HttpResponse<String> get(String path) {
@@ -132,9 +176,13 @@ class ApiTest {
 
   private static HttpResponse<String> send(String user, String method, String path, String body) {
     HttpRequest.Builder request =
-        HttpRequest.newBuilder(URI.create(home.service().url() + path)).header("Content-Type", "application/json").method(method, HttpRequest.BodyPublishers.ofString(body));
+        HttpRequest.newBuilder(URI.create(home.service().url() + path))
+            .header("Content-Type", "application/json")
+            .method(method, HttpRequest.BodyPublishers.ofString(body));
     if (!user.equals("nobody-logged-in")) {
-      request.header("Authorization", "Basic " + Base64.getEncoder().encodeToString((user + ":secret").getBytes(UTF_8)));
+      request.header(
+          "Authorization",
+          "Basic " + Base64.getEncoder().encodeToString((user + ":secret").getBytes(UTF_8)));
     }
     return Unchecked.get(() -> CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString()));
   }

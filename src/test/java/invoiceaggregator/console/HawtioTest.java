@@ -1,5 +1,12 @@
 package invoiceaggregator.console;
 
+import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+
+import com.microsoft.playwright.Locator;
+import com.microsoft.playwright.Page;
+import com.microsoft.playwright.options.AriaRole;
 import invoiceaggregator.model.State;
 import invoiceaggregator.testing.Browser;
 import invoiceaggregator.testing.Database;
@@ -11,13 +18,6 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import static com.microsoft.playwright.assertions.PlaywrightAssertions.assertThat;
-import static org.junit.jupiter.api.Assertions.assertEquals;
-import static org.junit.jupiter.api.Assertions.assertTrue;
-
-import com.microsoft.playwright.Locator;
-import com.microsoft.playwright.Page;
-import com.microsoft.playwright.options.AriaRole;
 
 /** An operator's day in a real browser. It is one test, since Chromium and Hawtio start slowly. */
 class HawtioTest {
@@ -44,7 +44,10 @@ class HawtioTest {
       home.read("may.csv", HEAD + "Acme,A-1,100,EUR\n" + MARKUP + ",M-1,5,EUR\n").flush();
       home.read("june.csv", HEAD + "Acme,A-1,120,EUR\nAcme,A-2,lots,EUR\nAcme,A-3,more,EUR\n");
       assertThat(page.getByText("2 deliveries are blocked")).isVisible();
-      assertThat(page.getByRole(AriaRole.IMG, new Page.GetByRoleOptions().setName("Entries received: 5"))).isVisible();
+      assertThat(
+              page.getByRole(
+                  AriaRole.IMG, new Page.GetByRoleOptions().setName("Entries received: 5")))
+          .isVisible();
       Browser.screenshot(page, "overview");
 
       findsAnInvoiceAndReadsItsTrace();
@@ -67,7 +70,9 @@ class HawtioTest {
     assertThat(page.locator("tbody tr")).hasCount(1);
     assertThat(row("M-1")).containsText(MARKUP);
     row("M-1").getByRole(AriaRole.LINK).first().click();
-    assertThat(page.locator(".inv-timeline li")).containsText(new String[] {"SHA-256", "may.csv line 3", "Sealed by flush", "410", "blocked"});
+    assertThat(page.locator(".inv-timeline li"))
+        .containsText(
+            new String[] {"SHA-256", "may.csv line 3", "Sealed by flush", "410", "blocked"});
     assertThat(page.locator(".inv-facts").first()).containsText(MARKUP);
     assertThat(page.locator(".inv-body img")).hasCount(0);
     Browser.screenshot(page, "trace");
@@ -79,8 +84,12 @@ class HawtioTest {
     Browser.screenshot(page, "held");
     repair(row("120.00"), "Replace", "New price");
     assertThat(page.getByText("No entry is held")).isVisible();
-    assertEquals("EUR 20.00", home.awaitCount(State.OPEN, 2).status().tally().of(State.OPEN).toString());
-    assertTrue(home.command("trace", "E1-0").out().contains("By admin: Taken back, since E2-0 corrects it. Reason: New price"));
+    assertEquals(
+        "EUR 20.00", home.awaitCount(State.OPEN, 2).status().tally().of(State.OPEN).toString());
+    assertTrue(
+        home.command("trace", "E1-0")
+            .out()
+            .contains("By admin: Taken back, since E2-0 corrects it. Reason: New price"));
 
     named(AriaRole.BUTTON, "Rejected (2)").click();
     page.getByLabel("Select all").check();
@@ -93,7 +102,11 @@ class HawtioTest {
     assertThat(row(MARKUP)).containsText("410");
     ledger.answer(Receiver.Answer.status(200));
     repair(row("Acme"), "Retry", "The ledger is back");
-    Home.await().until(() -> ledger.requests().stream().anyMatch(request -> request.accepted() && request.text().contains("Acme")));
+    Home.await()
+        .until(
+            () ->
+                ledger.requests().stream()
+                    .anyMatch(request -> request.accepted() && request.text().contains("Acme")));
     assertThat(named(AriaRole.BUTTON, "Blocked (1)")).isVisible();
   }
 
@@ -113,11 +126,20 @@ class HawtioTest {
 
   private void watchesAndStopsARoute(Home home) {
     openRoutes();
-    page.locator("#camel-tree-view").getByText("intake", new Locator.GetByTextOptions().setExact(true)).first().click();
+    page.locator("#camel-tree-view")
+        .getByText("intake", new Locator.GetByTextOptions().setExact(true))
+        .first()
+        .click();
     named(AriaRole.LINK, "Route Diagram").click();
-    Locator aggregate = page.locator(".react-flow__node").filter(new Locator.FilterOptions().setHasText("Aggregate"));
+    Locator aggregate =
+        page.locator(".react-flow__node")
+            .filter(new Locator.FilterOptions().setHasText("Aggregate"));
     assertThat(aggregate).containsText("3");
-    home.read("july.csv", IntStream.range(0, 14).mapToObj(i -> "Acme,J-" + i + ",1,EUR\n").collect(Collectors.joining("", HEAD, "")));
+    home.read(
+        "july.csv",
+        IntStream.range(0, 14)
+            .mapToObj(i -> "Acme,J-" + i + ",1,EUR\n")
+            .collect(Collectors.joining("", HEAD, "")));
     assertThat(aggregate).containsText("17");
     Browser.screenshot(page, "diagram");
 
@@ -166,7 +188,10 @@ class HawtioTest {
   }
 
   private void selectRoute(String id) {
-    page.locator("#camel-tree-view").getByText("routes", new Locator.GetByTextOptions().setExact(true)).first().click();
+    page.locator("#camel-tree-view")
+        .getByText("routes", new Locator.GetByTextOptions().setExact(true))
+        .first()
+        .click();
     named(AriaRole.LINK, "Routes").click();
     row(id).getByRole(AriaRole.CHECKBOX).check();
   }
