@@ -1,7 +1,5 @@
 package invoiceaggregator.operations;
 
-import java.util.OptionalLong;
-import java.util.stream.Stream;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Ids;
@@ -9,8 +7,10 @@ import invoiceaggregator.model.SettingException;
 import invoiceaggregator.store.Listings;
 import invoiceaggregator.store.Tx;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds what a user names. */
@@ -22,7 +22,9 @@ final class Names {
   /** The batch with this id, or those with this name, newest first. */
   static List<Long> batchIds(Tx tx, String name) {
     OptionalLong id = Ids.parseBatch(name);
-    return id.isPresent() && tx.batches().byId(id.getAsLong()).isPresent() ? List.of(id.getAsLong()) : new Listings(tx).named(name);
+    return id.isPresent() && tx.batches().byId(id.getAsLong()).isPresent()
+        ? List.of(id.getAsLong())
+        : new Listings(tx).named(name);
   }
 
   /** As {@link #batchIds}, with each batch read only when it is needed. */
@@ -45,7 +47,9 @@ final class Names {
                   Collectors.joining(
                       ", ", "Several batches are named " + name + ". Give one's id: ", "")));
     }
-    return meant.isEmpty() ? batches(tx, name).findFirst().orElseThrow(() -> RefusedException.missing("batch", name)) : meant.get(0);
+    return meant.isEmpty()
+        ? batches(tx, name).findFirst().orElseThrow(() -> RefusedException.missing("batch", name))
+        : meant.get(0);
   }
 
   static long entryId(String id) {

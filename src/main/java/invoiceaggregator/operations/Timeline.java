@@ -120,12 +120,12 @@ public final class Timeline {
 
   void namesakes(List<Batch> earlier) {
     earlier.forEach(
-            batch ->
-                add(
-                    batch.receivedAt(),
-                    "same name",
-                    "Batch " + Ids.batch(batch.id()) + " had the same name",
-                    Ids.batch(batch.id())));
+        batch ->
+            add(
+                batch.receivedAt(),
+                "same name",
+                "Batch " + Ids.batch(batch.id()) + " had the same name",
+                Ids.batch(batch.id())));
   }
 
   void entry(EntryRecord record, Batch batch, @Nullable Group group) {

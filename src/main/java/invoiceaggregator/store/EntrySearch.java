@@ -1,6 +1,5 @@
 package invoiceaggregator.store;
 
-import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.InvoiceNumbers;
@@ -81,9 +80,7 @@ public final class EntrySearch {
       return new Page<>(List.of(), null);
     }
     List<Range> ranges =
-        filter.batches == null
-            ? List.of(new Range(0, Long.MAX_VALUE))
-            : rangesOf(filter.batches);
+        filter.batches == null ? List.of(new Range(0, Long.MAX_VALUE)) : rangesOf(filter.batches);
     List<Cursor> hits = new ArrayList<>();
     if (ranges.size() == 1 && (after == null ? groupsAreShorter(filter) : after.group() != 0)) {
       byGroup(
@@ -117,15 +114,19 @@ public final class EntrySearch {
   }
 
   private static List<Range> rangesOf(List<Long> batches) {
-  List<Range> ranges = new ArrayList<>();
-  for (long batch : batches) {
-    boolean adjoins = !ranges.isEmpty() && ranges.get(ranges.size() - 1).first == Ids.lastOf(batch) + 1;
-    ranges.add(new Range(Ids.firstOf(batch), adjoins ? ranges.remove(ranges.size() - 1).last : Ids.lastOf(batch)));
+    List<Range> ranges = new ArrayList<>();
+    for (long batch : batches) {
+      boolean adjoins =
+          !ranges.isEmpty() && ranges.get(ranges.size() - 1).first == Ids.lastOf(batch) + 1;
+      ranges.add(
+          new Range(
+              Ids.firstOf(batch),
+              adjoins ? ranges.remove(ranges.size() - 1).last : Ids.lastOf(batch)));
+    }
+    return ranges;
   }
-  return ranges;
-}
 
-/** Only its group knows whether an entry is open, so it may be quicker to start from there. */
+  /** Only its group knows whether an entry is open, so it may be quicker to start from there. */
   private boolean groupsAreShorter(Filter filter) {
     if (filter.state == null
         || !filter.state.isCounted()
@@ -137,7 +138,11 @@ public final class EntrySearch {
         filter.state == State.OPEN
             ? tx.ledger().openGroups()
             : tx.ledger().sealedByDay().values().stream().mapToLong(Long::longValue).sum();
-    return filter.batches == null || groups < tx.number("SELECT sum(b.stored) FROM {list} CROSS JOIN batch b WHERE b.id = k.value", (Object) Tx.longs(filter.batches));
+    return filter.batches == null
+        || groups
+            < tx.number(
+                "SELECT sum(b.stored) FROM {list} CROSS JOIN batch b WHERE b.id = k.value",
+                (Object) Tx.longs(filter.batches));
   }
 
   private void byGroup(boolean open, Range range, Cursor after, int limit, List<Cursor> hits) {

@@ -2,14 +2,15 @@ package invoiceaggregator.console;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
+import invoiceaggregator.cli.Cli;
 import invoiceaggregator.model.CompletionRules;
 import invoiceaggregator.model.State;
 import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Home;
-import invoiceaggregator.testing.Unchecked;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.net.URI;
@@ -156,7 +157,7 @@ class ApiTest {
     }
 
     var help = new StringWriter();
-    invoiceaggregator.cli.Cli.execute(new PrintWriter(help), new PrintWriter(help), "--help");
+    Cli.execute(new PrintWriter(help), new PrintWriter(help), "--help");
     List<String> commands =
         Pattern.compile("(?m)^  ([a-z]+)  ")
             .matcher(help.toString())
@@ -184,11 +185,12 @@ class ApiTest {
           "Authorization",
           "Basic " + Base64.getEncoder().encodeToString((user + ":secret").getBytes(UTF_8)));
     }
-    return Unchecked.get(() -> CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString()));
+    return assertDoesNotThrow(
+        () -> CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString()));
   }
 
   private static JsonNode json(HttpResponse<String> response) {
     assertThat(response.statusCode()).as(response.body()).isEqualTo(200);
-    return Unchecked.get(() -> new ObjectMapper().readTree(response.body()));
+    return assertDoesNotThrow(() -> new ObjectMapper().readTree(response.body()));
   }
 }

@@ -1,6 +1,7 @@
 package invoiceaggregator.operations;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import invoiceaggregator.model.State;
@@ -185,8 +186,7 @@ class RepairTest {
           new StoreSettings("jdbc:sqlite:" + folder.resolve("data/invoices.db"), null, null);
       try (Store store = Store.open(database, home.clock, null, failing)) {
         commitsLeft[0] = 2;
-        org.assertj.core.api.Assertions.assertThatThrownBy(
-                () -> new Withdrawal(store, new Signature("ann", null)).withdraw("B1"))
+        assertThatThrownBy(() -> new Withdrawal(store, new Signature("ann", null)).withdraw("B1"))
             .isInstanceOf(StoreException.class);
       }
 
