@@ -6,6 +6,8 @@ import invoiceaggregator.console.ConsoleSettings.User;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import javax.management.AttributeNotFoundException;
 import javax.management.InstanceNotFoundException;
 import javax.management.JMRuntimeException;
@@ -29,6 +31,8 @@ import org.slf4j.LoggerFactory;
 
 /** Carries out one user's Jolokia requests, with the rules that a policy file cannot state. */
 final class JmxRequests extends LocalRequestHandler {
+  private static final Pattern ERROR_HANDLER =
+      Pattern.compile("<errorHandler>.*?</errorHandler>", Pattern.DOTALL);
   private static final Logger LOG = LoggerFactory.getLogger(JmxRequests.class);
 
   private final User user;
@@ -78,7 +82,7 @@ final class JmxRequests extends LocalRequestHandler {
       if (JolokiaPolicy.changes(exec.getOperation())) {
         LOG.info("{} called {} on {}", user.name(), exec.getOperation(), exec.getObjectName());
       }
-      return result instanceof String xml ? Redaction.routes(xml) : result;
+      return result instanceof String xml ? drawable(Redaction.routes(xml)) : result;
     }
     if (request instanceof JolokiaListRequest list
         && list.getPath() == null
@@ -140,5 +144,15 @@ final class JmxRequests extends LocalRequestHandler {
           }
         });
     return objects;
+  }
+
+  /** Hawtio takes a route's error handler for a step before its start, and then draws nothing. */
+  private static String drawable(String routes) {
+    return ERROR_HANDLER
+        .matcher(routes)
+        .replaceAll(
+            handler ->
+                Matcher.quoteReplacement(
+                    "<!-- " + handler.group().replaceAll("-(?=-)", "- ") + " -->"));
   }
 }
