@@ -20,7 +20,7 @@ const name = (batch) =>
   stack(
     traceLink(batch.batchId, batch.name),
     line(faint(batch.batchId), faint(time(batch.receivedAt)), stageOf(batch)),
-    batch.stage === 'reading' ? progress(batch) : faint(batch.problem),
+    batch.stage === 'reading' ? progress(batch) : batch.problem,
   );
 
 /** A button that recomputes a batch or the whole store, and what came of it. */

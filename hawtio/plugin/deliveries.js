@@ -1,4 +1,5 @@
 // Each aggregate's journey to each sink.
+import { React } from './shared.js';
 import { useFilter, usePages } from './api.js';
 import { card, pagedTable, toggle, toolbar } from './parts.js';
 import { deliveryRepair, retry } from './repairs.js';
@@ -27,7 +28,9 @@ export function Deliveries({ status }) {
   const sinks = Object.keys(status?.deliveries ?? {});
   const total = (state) =>
     sinks.filter((sink) => !filter.sink || sink === filter.sink).reduce((sum, sink) => sum + status.deliveries[sink][state], 0);
-  const state = filter.state || (Object.keys(STATES).find(total) ?? 'delivered');
+  // It opens on what is most urgent, and stays there.
+  const [usual] = React.useState(Object.keys(STATES).find(total) ?? 'delivered');
+  const state = filter.state || usual;
   const pages = usePages('deliveries', { ...filter, state });
   return card(
     null,
@@ -39,6 +42,6 @@ export function Deliveries({ status }) {
       ),
       state !== 'delivered' && pages.data?.length > 0 && retry('Retry all', filter.sink ? { sink: filter.sink } : {}),
     ),
-    pagedTable('Deliveries', COLUMNS, pages, (one) => one.aggregate.aggregateId + one.sink, `No delivery is ${state}.`),
+    pagedTable('Deliveries', COLUMNS, pages, (one) => one.aggregate.aggregateId + one.sink, `Nothing is ${state}.`),
   );
 }

@@ -24,7 +24,7 @@ export function Overview() {
         card(
           toolbar('Recent activity', toggle(SPANS, filter.minutes, (minutes) => setFilter({ minutes }))),
           chart('Entries received', activity, 'entries'),
-          chart('Aggregates delivered', activity, 'deliveries'),
+          chart('Deliveries made', activity, 'deliveries'),
           line(!status.paused && pause('intake'), !status.deliveriesPaused && pause('deliveries')),
         ),
       ),

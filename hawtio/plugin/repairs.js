@@ -2,7 +2,7 @@
 import { h, React } from './shared.js';
 import { post, Session } from './api.js';
 import { alert, button, control, toolbar } from './parts.js';
-import { amount, faint, line, origin, some } from './values.js';
+import { amount, faint, line, some } from './values.js';
 
 function RepairButton({ text, kind = 'secondary pf-m-small', disabled, repair }) {
   const { user, ask } = React.useContext(Session);
@@ -62,7 +62,9 @@ export const batchRepairs = ({ batchId, name, path, kind, stored, withdrawnAt })
           path: 'withdraw',
           body: { batch: batchId },
           question: `Withdraw ${name} (${batchId})?`,
-          effect: `This takes back its ${some(stored, 'entry', 'entries')}. Those that are aggregated get a reversal.`,
+          effect: stored
+            ? `This takes back its ${some(stored, 'entry', 'entries')}. Those that are aggregated get a reversal.`
+            : 'It has no entries. Once withdrawn, it no longer needs a person.',
           danger: true,
         },
         { kind: 'secondary pf-m-danger pf-m-small' },
@@ -114,7 +116,7 @@ const choice = (entry, only) =>
     h('input', { type: 'radio', name: 'replaces', value: entry.entryId, required: true, defaultChecked: only }),
     `Take back ${entry.entryId}`,
     amount(entry.amount, entry.currency),
-    origin(entry),
+    faint(entry.source && `${entry.source.batch} line ${entry.source.line}`),
   );
 
 export function RepairDialog({ repair, onDone, onCancel }) {

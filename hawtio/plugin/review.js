@@ -12,7 +12,7 @@ function summary(entry, other) {
     content && h(other && other[field] !== entry[field] ? 'mark' : 'span', null, content);
   return stack(
     line(h('b', null, marked('companyId')), marked('invoiceId'), marked('invoiceDate')),
-    line(h('b', null, marked('amount', amount(entry.amount, entry.currency))), stateOf(entry)),
+    line(entry.amount && h('b', null, marked('amount', amount(entry.amount, entry.currency))), stateOf(entry)),
     line(traceLink(entry.entryId), origin(entry)),
     faint(pairs(entry.attributes)),
   );
@@ -32,7 +32,8 @@ function counterparts(entry) {
 export function Review({ status }) {
   const { user } = React.useContext(Session);
   const [filter, setFilter] = useFilter('company', 'invoice', 'batch', 'state');
-  const state = filter.state || 'held';
+  const [usual] = React.useState(status?.entries.rejected && !status.entries.held ? 'rejected' : 'held');
+  const state = filter.state || usual;
   const pages = usePages('conflicts', { ...filter, state });
   const [ticked, setTicked] = React.useState([]);
   const shown = (pages.data ?? []).map((entry) => entry.entryId);

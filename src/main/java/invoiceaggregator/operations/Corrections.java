@@ -28,9 +28,9 @@ final class Corrections {
   private final Map<Question, List<Long>> rows = new HashMap<>();
   private final Set<Long> replaced = new HashSet<>();
 
-  Corrections(Tx tx, List<EntryRecord> held) {
+  Corrections(Tx tx, List<EntryRecord> loaded) {
     this.tx = tx;
-    held.forEach(record -> known.put(record.id, record));
+    loaded.forEach(record -> known.put(record.id, record));
   }
 
   /** The entries that count or are about to, and that the held one may correct. */

@@ -20,11 +20,6 @@ import org.jspecify.annotations.Nullable;
 final class Documents {
   private Documents() {}
 
-  static List<Document> entries(Tx tx, List<EntryRecord> records) {
-    Map<Long, Group> groups = groups(tx, records.stream().map(record -> record.groupId).toList());
-    return records.stream().map(record -> entry(record, groups.get(record.groupId))).toList();
-  }
-
   static Map<Long, Group> groups(Tx tx, List<Long> ids) {
     return tx.groups().load(ids).stream()
         .collect(Collectors.toMap(group -> group.id, group -> group));

@@ -109,11 +109,11 @@ public final class Timeline {
               : batch.stored() + " entries are stored so far",
           null);
     } else if (batch.finishedAt() != 0) {
-      String kept = batch.path() == null ? "" : " The file went to " + batch.path();
+      String kept = batch.path() == null ? "" : " (the file went to " + batch.path() + ")";
       add(
           batch.finishedAt(),
           batch.problem() == null ? "read" : "rejected",
-          Objects.requireNonNullElse(batch.problem(), "Read to its end.") + kept,
+          Objects.requireNonNullElse(batch.problem(), "Read to its end") + kept,
           null);
     }
   }

@@ -15,9 +15,12 @@ import invoiceaggregator.store.Receipts;
 import invoiceaggregator.store.Store;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What the console's pages show, beyond search and trace. */
@@ -102,20 +105,30 @@ public final class Views {
     return store.snapshot(
         tx -> {
           Page<Search.Hit> page = Search.page(tx, search.filter(tx), after, limit);
-          Corrections corrections = new Corrections(tx, List.of());
+          Map<Long, EntryRecord> related =
+              tx.entries().load(page.map(hit -> hit.record().relatedId).items()).stream()
+                  .collect(Collectors.toMap(record -> record.id, record -> record));
+          List<EntryRecord> shown = new ArrayList<>(related.values());
+          Corrections corrections = new Corrections(tx, shown);
+          Map<Long, List<EntryRecord>> candidates = new HashMap<>();
+          for (EntryRecord record : page.map(Search.Hit::record).items()) {
+            List<EntryRecord> found =
+                record.state() == State.HELD ? corrections.candidates(record) : List.of();
+            candidates.put(record.id, found);
+            found.stream().limit(MOST_CANDIDATES).forEach(shown::add);
+          }
+          Map<Long, Group> groups =
+              Documents.groups(tx, shown.stream().map(record -> record.groupId).toList());
+          Function<EntryRecord, Document> show =
+              record -> Documents.entry(record, groups.get(record.groupId));
           return page.map(
               hit -> {
-                EntryRecord record = hit.record();
-                List<EntryRecord> candidates =
-                    record.state() == State.HELD ? corrections.candidates(record) : List.of();
-                List<Document> related =
-                    Documents.entries(tx, tx.entries().byId(record.relatedId).stream().toList());
+                EntryRecord earlier = related.get(hit.record().relatedId);
+                List<EntryRecord> found = candidates.getOrDefault(hit.record().id, List.of());
                 return hit.document()
-                    .with("related", related.isEmpty() ? null : related.get(0))
-                    .with(
-                        "mayCorrect",
-                        Documents.entries(tx, candidates.stream().limit(MOST_CANDIDATES).toList()))
-                    .with("mayCorrectCount", candidates.size());
+                    .with("related", earlier == null ? null : show.apply(earlier))
+                    .with("mayCorrect", found.stream().limit(MOST_CANDIDATES).map(show).toList())
+                    .with("mayCorrectCount", found.size());
               });
         });
   }

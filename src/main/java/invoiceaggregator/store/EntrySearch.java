@@ -17,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 /** Finds entries, newest first. Each kind of question walks the one index that answers it. */
 public final class EntrySearch {
   private static final int MOST_COMPANIES = 100;
+  private static final int FEW_RANGES = 2;
   private static final int LONGEST_PATTERN = 40;
 
   /**
@@ -90,12 +91,7 @@ public final class EntrySearch {
           limit + 1,
           hits);
     } else {
-      long before = after == null ? Long.MAX_VALUE : after.id();
-      for (Range range : ranges) {
-        if (range.first < before && hits.size() <= limit) {
-          byId(filter, new Range(range.first, Math.min(range.last, before - 1)), limit + 1, hits);
-        }
-      }
+      inRanges(filter, ranges, after == null ? Long.MAX_VALUE : after.id() - 1, limit + 1, hits);
     }
     hits.sort(Cursor.NEWEST_FIRST);
     Page<Long> ids = Page.of(hits, limit, hit -> hit).map(Cursor::id);
@@ -111,6 +107,24 @@ public final class EntrySearch {
                         && (filter.number == null || filter.number.equals(record.invoice.number())))
             .toList(),
         ids.next());
+  }
+
+  private void inRanges(
+      Filter filter, List<Range> ranges, long highest, int limit, List<Cursor> hits) {
+    long last = highest;
+    for (Range range : ranges) {
+      int before = hits.size();
+      if (range.first > last || before >= limit) {
+        continue;
+      }
+      byId(filter, new Range(range.first, Math.min(range.last, last)), limit, hits);
+      if (hits.size() == before && ranges.size() > FEW_RANGES) {
+        // Finding the next match, whatever its batch, spares asking each of those above it.
+        List<Cursor> next = new ArrayList<>();
+        byId(filter, new Range(ranges.get(ranges.size() - 1).first, range.first - 1), 1, next);
+        last = next.stream().mapToLong(Cursor::id).max().orElse(0);
+      }
+    }
   }
 
   private static List<Range> rangesOf(List<Long> batches) {
@@ -166,36 +180,37 @@ public final class EntrySearch {
         limit);
   }
 
+  // With = in place of IN, PostgreSQL may walk all runs by id, and not the index that is meant.
   private void byId(Filter filter, Range range, int limit, List<Cursor> hits) {
     String inState = inState(filter.state);
     if (filter.number != null) {
       byNumber(filter.number, filter.companies, inState, range, limit, hits);
     } else if (filter.companies != null) {
       for (long company : filter.companies) {
-        // Written as a range of pairs, it can only be read from run_by_company.
+
         runs(
-            "(r.company, r.id) >= (?, ?) AND (r.company, r.id) <= (?, ?)"
+            "r.company IN (?, ?) AND r.id BETWEEN ? AND ?"
                 + inState
                 + " ORDER BY r.company DESC, r.id DESC",
             range,
             limit,
             hits,
             company,
-            range.first,
             company,
+            range.first,
             range.last,
             limit);
       }
     } else if (filter.state != null && !filter.state.isCounted()) {
       String state = filter.state.toString();
       runs(
-          "r.state <> 'counted' AND (r.state, r.id) >= (?, ?) AND (r.state, r.id) <= (?, ?) ORDER BY r.state DESC, r.id DESC",
+          "r.state <> 'counted' AND r.state IN (?, ?) AND r.id BETWEEN ? AND ? ORDER BY r.state DESC, r.id DESC",
           range,
           limit,
           hits,
           state,
-          range.first,
           state,
+          range.first,
           range.last,
           limit);
     } else {

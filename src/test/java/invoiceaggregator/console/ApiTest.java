@@ -128,6 +128,7 @@ class ApiTest {
     JsonNode paths = json(get("/api/openapi.json")).get("paths");
     List<String> served = new ArrayList<>(List.of(EntriesServlet.PATH));
     new Api(home.service().store(), new CompletionRules(null, null, null), folder)
+        .withUpkeep(null, null)
         .endpoints()
         .forEach(endpoint -> served.add("/api" + endpoint.path()));
     assertThat(paths.fieldNames()).toIterable().containsExactlyInAnyOrderElementsOf(served);

@@ -23,6 +23,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -90,6 +91,23 @@ class SearchTest {
       assertThat(pages(after -> views.deliveries("delivered", null, after, 2).map(Json::compact)))
           .doesNotHaveDuplicates()
           .hasSize(home.outbox().size());
+    }
+  }
+
+  @Test
+  void aNameThatManyBatchesShareFindsAllTheirEntriesAndNoOthers() {
+    try (Home home = new Home(folder, Database.SQLITE).start()) {
+      for (int i = 0; i < 8; i++) {
+        home.read(
+            i % 2 == 0 ? "daily.csv" : "other.csv",
+            HEAD + "C," + i + "," + (i < 4 ? "lots" : "1") + ",EUR,\n");
+      }
+
+      assertThat(
+              fine(home, "search", "--json", "--batch", "daily.csv", "--state", "rejected")
+                  .json()
+                  .findValuesAsText("entryId"))
+          .containsExactly("E3-0", "E1-0");
     }
   }
 
