@@ -63,10 +63,11 @@ public final class Requests {
   /** What the request behind a batch adds to its settings, also when it is reprocessed. */
   public Map<String, String> readingOf(Batch batch) {
     Batch first = batch;
-    while (first.rereads() != 0) {
-      first = tx.batches().byId(first.rereads()).orElseThrow();
+    while (first != null && first.rereads() != 0) {
+      // Retention may have forgotten it.
+      first = tx.batches().byId(first.rereads()).orElse(null);
     }
-    return first.kind() == Batch.Kind.HTTP
+    return first != null && first.kind() == Batch.Kind.HTTP
         ? byToken(first.token()).map(Request::reading).orElse(Map.of())
         : Map.of();
   }

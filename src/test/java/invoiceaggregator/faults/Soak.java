@@ -58,7 +58,8 @@ class Soak {
     assertFlat("heap", samples, Sample::heap, 4 * KB * KB);
     assertFlat("threads", samples, Sample::threads, 4);
     assertFlat("open files", samples, Sample::files, 8);
-    assertFlat("WAL", samples, Sample::wal, 4 * KB * KB);
+    // The log grows to this before its first checkpoint.
+    assertFlat("WAL", samples, Sample::wal, 8 * KB * KB);
   }
 
   private Sample sample(long pid, long second, long entries) throws IOException {
