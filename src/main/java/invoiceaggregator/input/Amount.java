@@ -19,6 +19,8 @@ record Amount(
     COMMA
   }
 
+  static final Amount ZERO = new Amount(BigDecimal.ZERO, BigDecimal.ZERO, null);
+
   private static final int LONGEST_TEXT = 100;
   private static final int DIGITS_IN_LONG = 18;
   private static final Pattern EXPONENT = Pattern.compile("-?\\d\\.\\d+[Ee][+-]?\\d{1,2}");
@@ -26,6 +28,27 @@ record Amount(
   /** Whether the two readings differ, as for 1,234. */
   boolean isAmbiguous() {
     return withPoint != null && withComma != null && withPoint.compareTo(withComma) != 0;
+  }
+
+  /** Whether it is written like 25,000, which in pounds has no decimal comma. */
+  boolean mayBeWholePounds() {
+    return isAmbiguous() && Objects.requireNonNull(withPoint).scale() == 0;
+  }
+
+  int signum() {
+    return Objects.requireNonNull(withPoint != null ? withPoint : withComma).signum();
+  }
+
+  /** Null if the two differ in their currency or their separator. */
+  @Nullable Amount minus(Amount other) {
+    BigDecimal point =
+        withPoint == null || other.withPoint == null ? null : withPoint.subtract(other.withPoint);
+    BigDecimal comma =
+        withComma == null || other.withComma == null ? null : withComma.subtract(other.withComma);
+    boolean clash = mark != null && other.mark != null && !mark.equals(other.mark);
+    return clash || (point == null && comma == null)
+        ? null
+        : new Amount(point, comma, mark != null ? mark : other.mark);
   }
 
   /** Null if the text does not fit the separator, or needs one and there is none. */
@@ -226,12 +249,7 @@ record Amount(
     }
     // Nobody writes pounds with a decimal comma and three decimals.
     BigDecimal comma =
-        "GBP".equals(currency)
-                && before.contains("£")
-                && isAmbiguous()
-                && Objects.requireNonNull(withPoint).scale() == 0
-            ? null
-            : withComma;
+        "GBP".equals(currency) && before.contains("£") && mayBeWholePounds() ? null : withComma;
     return new Amount(signed(withPoint, minuses), signed(comma, minuses), currency);
   }
 

@@ -16,12 +16,18 @@ final class Body implements Closeable {
   private static final Pattern ROW_COUNT =
       Pattern.compile(
           "(?i)((total )?(number|no\\.?) of (rows|records|lines|entries|invoices|payments|transactions)|((row|record) )?count|anzahl( \\p{L}+)?|nombre de \\p{L}+) ?:?");
+  private static final Pattern BALANCE =
+      Pattern.compile(
+          "(?iu)((opening|closing|previous) balance|balance( [bc]/?[fd]| due)?|((balance|total) )?(brought|carried) (forward|down)"
+              + "|übertrag|(anfangs|end)?saldo(vortrag)?|(ancien |nouveau )?solde|[aà] reporter) ?:?");
+  private static final Pattern RULE = Pattern.compile("[-=_+]{3,}+[-=_+ ]*+");
   private static final Pattern PACKED_ROW = Pattern.compile("[,;\t|]\"?-?\\d|\\d\"?[;\t|]");
   private static final int WORDS_IN_A_SENTENCE = 5;
 
   private final Rows rows;
   private final HeaderSearch search;
   private final boolean grid;
+  private final Memo<Boolean> balances = new Memo<>(text -> BALANCE.matcher(text).matches());
   private @Nullable Header header;
   private int lastLine;
   private boolean inNotes;
@@ -87,19 +93,23 @@ final class Body implements Closeable {
     if (search.readDatevLine(row)) {
       return false;
     }
-    if (Cells.hasDigit(row.cell(columns.amount))) {
-      if (row.cells.length > 1 && !isRowCount(row, columns)) {
+    boolean balance = row.cell(columns.number).isEmpty() && balances.get(row.cell(columns.company));
+    if (Cells.hasDigit(row.cell(columns.moneyColumn(row)))) {
+      if (row.cells.length > 1 && !balance && !isRowCount(row, columns)) {
         return true;
       }
+    } else if (Arrays.stream(row.cells)
+        .allMatch(cell -> cell.isEmpty() || RULE.matcher(cell).matches())) {
+      return false;
     } else if (search.isFurtherHeader(row)) {
       header = search.header(row);
       return false;
     }
-    if (!isRowCount(row, columns) && !isNote(row, columns, setApart)) {
+    if (!balance && !isRowCount(row, columns) && !isNote(row, columns, setApart)) {
       return true;
     }
     inNotes = true;
-    notes.add(row.line, firstText(row));
+    notes.add(row.line, balance ? row.cell(columns.company) : firstText(row));
     return false;
   }
 
@@ -114,7 +124,7 @@ final class Body implements Closeable {
   private static boolean isNote(Row row, Columns columns, boolean setApart) {
     String first = firstText(row);
     boolean single = row.filledCells() == 1;
-    if (row.amount(columns.amount) != null
+    if (columns.money(row) != null
         || (single && PACKED_ROW.matcher(first.replace(",000", "")).find())) {
       return false;
     }
@@ -131,9 +141,11 @@ final class Body implements Closeable {
           || TotalLabel.of(first) == TotalLabel.PLAIN
           || (setApart && first.contains(" "));
     }
-    // Such as a row of units below the header.
+    // Such as a row of units below the header, or a numbered footnote.
     return row.cell(columns.company).isEmpty()
-        && Arrays.stream(row.cells).noneMatch(Cells::hasDigit);
+        && Arrays.stream(row.cells)
+            .skip(setApart && columns.number != 0 && first.length() < 4 ? 1 : 0)
+            .noneMatch(Cells::hasDigit);
   }
 
   private static String firstText(Row row) {

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ranks) {
   static final int OWN_NAME = 0;
   static final int NO_MATCH = Integer.MAX_VALUE;
+  private static final int LOCAL_AMOUNT = 3;
 
   private static final int LONGEST = 80;
   private static final int AFTER_PREFIX = 100;
@@ -32,24 +33,28 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
   private static final String REF = "(reference|ref|referenz)(no|number)?";
   private static final String OF = "(du|de|dela|des|der|of|d)?";
   private static final String SUPPLIER =
-      "(suppliers?|supp|vendor|creditor|seller|lieferant(en)?|kreditor(en)?|rechnungssteller|fournisseur)";
+      "(suppliers?|supp|vendor|creditor|seller|lieferant(en)?|kreditor(en)?|rechnungssteller|fournisseur|lifnr)";
   private static final String PAYEE =
-      "(payee|merchant|beneficiary|benificiary|recipient|paidto|provider|contractor|(zahlungs)?empfae?nger|beneficiaire)";
+      "(payee|merchant|beneficiary|benificiary|recipient|paidto|provider|contractor|(zahlungs)?empfae?nger|begue?nstigter|zahlungspflichtiger|beneficiaire)";
   private static final String COMPANY =
       "(company|customer|client|counterparty|businesspartner|partner|contact|firm(a|en)|unternehmen|kunden?|debitor|geschae?ftspartner|societe|entreprise|tiers)";
   private static final String INVOICE =
       "(purchase|supplier|suppliers|vendor|ap|external)?(invoice|inv|bill|rechnungs?|rechn|re|rg|facture)";
   private static final String TRANSACTION =
-      "(ap|internal|unique|our|system)?(transaction|transation|trans|tran|trx|txn|document|doc|beleg|piece)";
+      "(ap|internal|unique|our|system|ext|externe)?(transaction|transation|trans|tran|trx|txn|document|doc|beleg|piece)";
   private static final String PAYMENT = "(payment|paid|pay|pymt|zahlungs?|paiement|reglement)";
   private static final String MONEY =
-      "amount|amt|value|total|gross|nett?|sum|betrag|summe|umsatz|wert|brutto|netto|montant|ttc|ht";
+      "amount|amt|value|total|gross|nett?|sum|betrag|summe|umsatz|wert|brutto|netto|montant|ttc|ht|wrbtr";
   private static final String VAGUE_MONEY =
       "spend|spent|cost|expenditure|paid|payments?|price|charge";
   private static final String MONEY_WORDS =
-      "ap|gl|invoiced?|inv|line|item|transaction|trans|document|distribution|billing|billed|payable|due|grand|actual|posted|in|of|sterling|pounds"
-          + "|rechnungs?|gesamt|end|zahl|buchungs|beleg|facture|du|de|dela|apayer|ohnesollhabenkz"
-          + "|(inc|incl|including|inclusiveof|ex|exc|excl|excluding|exclusiveof|before|with|without|inkl|exkl|ohne|mit|hors)(vat|tax|taxes?|mwst|ust|tva)|ofvat";
+      "ap|gl|invoiced?|inv|line|item|transaction|trans|document|distribution|billing|billed|payable|due|grand|actual|posted|in|of|sterling|pounds|settlement|indoc(ument)?curr(ency)?|over\\d+k?"
+          + "|rechnungs?|gesamt|end|zahl|buchungs|beleg|facture|du|de|dela|apayer|regle|paye|inbelegwae?hrung|ohnesollhabenkz"
+          + "|(inc|incl|including|inclusiveof|ex|exc|excl|excluding|exclusiveof|before|with|without|inkl|exkl|ohne|mit|hors|of)((ir|non)?recoverable)?(vat|taxes|tax|mwst|ust|tva)";
+  private static final String LOCAL_MONEY =
+      "(amount|betrag)in(loc(al)?cur(r|rency)?|lc|hauswae?hrung|hw)|dmbtr";
+  private static final Pattern DEBITS =
+      Pattern.compile(side("debits?|dr|soll|paidout|moneyout|spent|withdrawals?|belastung"));
 
   /** For each field its usual names, the likeliest first. All plain money names rank alike. */
   private static final Map<Field, List<Pattern>> USUAL =
@@ -58,32 +63,37 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
           patterns(
               named(SUPPLIER),
               named(PAYEE),
+              otherwiseNamed("(" + SUPPLIER + "|" + PAYEE + ")"),
               numbered("(" + SUPPLIER + "|" + PAYEE + ")"),
-              ".*(supplier|vendor|merchant|payee)name",
+              ".*(supplier|vendor|merchant|payee)name|" + SUPPLIER + "desc(ription)?",
               named(COMPANY) + "|raisonsociale",
               numbered(COMPANY),
               "gegenkonto|compauxnum"),
           Field.AMOUNT,
-          patterns(money(MONEY), money(VAGUE_MONEY)),
+          patterns(money(MONEY), money(VAGUE_MONEY) + "|" + DEBITS.pattern(), LOCAL_MONEY),
+          Field.CREDIT,
+          patterns(side("credits?|cr|haben|paidin|moneyin|received|deposits?|gutschrift")),
           Field.NUMBER,
           patterns(
-              INVOICE + NO + "|" + NO + OF + "facture|belegfeld1",
+              INVOICE + NO + "|" + NO + OF + "facture|belegfeld1|xblnr",
               INVOICE + REF + "|" + REF + OF + "facture|invoice|rechnung|facture",
-              TRANSACTION + NO + "|" + NO + OF + "piece",
+              TRANSACTION + NO + "|" + NO + OF + "piece|belnr",
               TRANSACTION + REF + "|transaction|beleg|piece",
               "voucher(" + NO + "|" + REF + ")?",
               PAYMENT + "(" + NO + "|" + REF + ")",
               "(our|internal|unique)?" + REF,
-              "id|number|nummer|numero"),
+              "id|number|nummer|numero",
+              "num"),
           Field.DATE,
           patterns(
               dated("(" + INVOICE + "|issued?|facturation|emission)"),
               "date|datum",
-              dated(TRANSACTION),
+              dated(TRANSACTION) + "|bldat|dateincurred",
               dated(PAYMENT),
               dated(
-                      "(posting|posted|post|gl|accounting|effective|entry|booking|buchungs|comptable|ecriture)")
-                  + "|buchungstag"),
+                      "(posting|pstng|posted|post|gl|accounting|effective|entry|booking|buchungs|comptable|ecriture)")
+                  + "|buchungstag|budat",
+              dated("(clearance|clearing|cleared)")),
           Field.CURRENCY,
           patterns(
               "(invoice|document|transaction|amount|total|rechnungs|beleg|code)?(currency|curr|ccy|cur|wae?hrung|devise|monnaie)(code|id|iso)?|wkz(umsatz)?|waers"),
@@ -106,6 +116,13 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
   /** Currency codes that are more often plain words in a heading. */
   private static final Set<String> WORDS = Set.of("all", "std", "top");
 
+  /** The rest of a currency mark, as in "£'s" and "£ p", and what re-saving makes of one. */
+  private static final Pattern MARK_DEBRIS =
+      Pattern.compile("(?<=£)(['’]?s| ?p)\\b|\\P{ASCII}(?=£)|(?<=\\()[\\p{L}&&\\P{ASCII}](?=\\))");
+
+  private static final Pattern KIND =
+      Pattern.compile("(document|doc|transaction|trans|invoice)?type?|belegart");
+
   private static final Pattern BRACKETS = Pattern.compile("\\([^)]*\\)|\\[[^\\]]*]");
   private static final Pattern SIGN = Pattern.compile("(?<![A-Za-z])[A-Z]{1,2}\\$|[£€$¥₹]");
 
@@ -114,7 +131,16 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
   }
 
   private static String named(String party) {
-    return party + "(name)?|(name|nom)" + OF + party;
+    return party + "(name1?)?|(name|nom)" + OF + party;
+  }
+
+  private static String otherwiseNamed(String party) {
+    String name = "((trading|legal|account|full)name|libelle|raisonsociale)";
+    return party + name + "|" + name + OF + party + "|(" + party + "(or)?){2}(name)?";
+  }
+
+  private static String side(String names) {
+    return "(amount|montant|betrag|umsatz)?(" + names + ")(amount|amt|value|betrag)?";
   }
 
   private static String numbered(String party) {
@@ -149,7 +175,8 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
   }
 
   private static ColumnName analyse(String heading) {
-    String name = TEXT_OF_CODE.matcher(heading).replaceFirst(" name");
+    String name =
+        TEXT_OF_CODE.matcher(MARK_DEBRIS.matcher(heading).replaceAll("")).replaceFirst(" name");
     List<String> words =
         new ArrayList<>(Cells.words(WORD_START.matcher(name.replace("#", " no ")).replaceAll(" ")));
     Matcher sign = SIGN.matcher(name);
@@ -175,6 +202,9 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
         });
     if (currency != null && (key.isEmpty() || key.equals("s"))) {
       ranks.put(Field.AMOUNT, 2);
+    }
+    if (ranks.containsKey(Field.CREDIT)) {
+      ranks.remove(Field.AMOUNT);
     }
     return new ColumnName(key, currency, ranks);
   }
@@ -209,6 +239,21 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
 
   int rank(Field field) {
     return ranks.getOrDefault(field, NO_MATCH);
+  }
+
+  /** Whether this holds the debits of a table that has its credits in another column. */
+  boolean saysDebit() {
+    return DEBITS.matcher(key).matches();
+  }
+
+  /** Whether this is an amount that was converted to the currency of the books. */
+  boolean saysLocalAmount() {
+    return rank(Field.AMOUNT) == LOCAL_AMOUNT;
+  }
+
+  /** Whether this tells invoices from credit notes. */
+  boolean saysKind() {
+    return KIND.matcher(key).matches();
   }
 
   /** Whether this is called an amount, and is not a part of one such as the tax. */

@@ -26,11 +26,18 @@ final class Columns {
   final int company;
 
   final int amount;
+  final int credit;
   final int number;
   final int currency;
   final int date;
   final int scope;
   final int debitCredit;
+
+  /** Says "Invoice" or "Credit note", but does not sign the amount. */
+  final int kind;
+
+  /** The currency mark in the amount's heading. */
+  final @Nullable String headingCurrency;
 
   private final Place place;
   private final int line;
@@ -45,11 +52,32 @@ final class Columns {
     names = unique(headings);
     company = choose(Field.COMPANY, settings);
     amount = choose(Field.AMOUNT, settings);
+    headingCurrency = nameOf(amount).currency();
+    credit =
+        nameOf(amount).saysDebit() || settings.column(Field.CREDIT) != null
+            ? choose(Field.CREDIT, settings)
+            : -1;
     number = choose(Field.NUMBER, settings);
     currency = choose(Field.CURRENCY, settings);
     date = choose(Field.DATE, settings);
     scope = choose(Field.SCOPE, settings);
-    debitCredit = choose(Field.DEBIT_CREDIT, settings);
+    debitCredit = credit < 0 ? choose(Field.DEBIT_CREDIT, settings) : -1;
+    kind =
+        IntStream.range(0, headings.size())
+            .filter(i -> debitCredit < 0 && credit < 0 && nameOf(i).saysKind())
+            .findFirst()
+            .orElse(-1);
+    if (currency >= 0
+        && nameOf(amount).saysLocalAmount()
+        && settings.column(Field.CURRENCY) == null) {
+      throw ask(
+          Cells.quote(names.get(amount))
+              + " may not be in the currency that "
+              + Cells.quote(names.get(currency))
+              + " names.",
+          Field.CURRENCY,
+          "NAME or " + Field.CURRENCY.setting() + "=" + InputSettings.NO_COLUMN);
+    }
   }
 
   private static List<String> unique(List<String> headings) {
@@ -170,13 +198,19 @@ final class Columns {
     if (wanted == null && field == Field.COMPANY) {
       // Beside "Supplier Name", "Supplier" is its code.
       List<String> keys = found.stream().map(column -> nameOf(column).key()).toList();
-      found.removeIf(column -> keys.contains(nameOf(column).key() + "name"));
+      found.removeIf(
+          column ->
+              keys.contains(nameOf(column).key() + "name")
+                  || keys.contains(nameOf(column).key() + "name1"));
     }
     if (wanted == null && field == Field.AMOUNT && !nameOf(found.get(0)).saysAmount()) {
       // A "Total" does not win over an amount just because that has an unusual name.
       IntStream.range(0, names.size())
           .filter(
-              i -> !found.contains(i) && nameOf(i).saysAmount() && !headings.get(i).contains("."))
+              i ->
+                  !found.contains(i)
+                      && (nameOf(i).saysAmount() || nameOf(i).saysDebit())
+                      && !headings.get(i).contains("."))
           .forEach(found::add);
     }
     chosen.put(field, found);
@@ -240,9 +274,30 @@ final class Columns {
             + value);
   }
 
-  /** The currency mark in the amount's heading. */
-  @Nullable String headingCurrency() {
-    return nameOf(amount).currency();
+  /** The column with a row's money: that of the credits if only it is filled. */
+  int moneyColumn(Row row) {
+    return credit >= 0
+            && !isNothing(row, credit)
+            && (isNothing(row, amount) || row.amount(credit) == null)
+        ? credit
+        : amount;
+  }
+
+  /** A row's amount as written, less its credit. */
+  @Nullable Amount money(Row row) {
+    if (credit < 0 || isNothing(row, credit)) {
+      return row.amount(amount);
+    }
+    Amount debited = isNothing(row, amount) ? Amount.ZERO : row.amount(amount);
+    Amount credited = row.amount(credit);
+    return debited == null || credited == null ? null : debited.minus(credited);
+  }
+
+  private static boolean isNothing(Row row, int column) {
+    Amount written = row.amount(column);
+    return written == null
+        ? row.cell(column).isEmpty() || row.cell(column).equals("-")
+        : written.signum() == 0;
   }
 
   boolean isUnnamed(int column) {

@@ -16,17 +16,19 @@ final class Evidence {
   private final Occurrences ambiguousAmounts = new Occurrences();
   private final Occurrences ambiguousDates = new Occurrences();
   private final Occurrences dottedDates = new Occurrences();
+  private int wholePounds;
   private boolean dayFirst;
   private boolean monthFirst;
   private int narrowest = Integer.MAX_VALUE;
 
-  void add(Row row, String text, Amount amount) {
+  void add(Row row, String text, Amount amount, @Nullable String headingCurrency) {
     if (amount.withComma() == null) {
       points.add(row.line, text);
     } else if (amount.withPoint() == null) {
       commas.add(row.line, text);
     } else if (amount.isAmbiguous()) {
       ambiguousAmounts.add(row.line, text);
+      wholePounds += "GBP".equals(headingCurrency) && amount.mayBeWholePounds() ? 1 : 0;
     }
     if (!row.unfinished) {
       narrowest = Math.min(narrowest, row.width);
@@ -81,6 +83,9 @@ final class Evidence {
     boolean matters = ambiguousAmounts.count() > 0;
     if (more == 0) {
       if (matters && (batch.points.count() > 0) == (batch.commas.count() > 0)) {
+        if (wholePounds == ambiguousAmounts.count()) {
+          return Amount.Separator.POINT;
+        }
         throw place.bad(
             ambiguousAmounts.line(),
             "the amount "

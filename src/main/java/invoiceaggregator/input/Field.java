@@ -4,6 +4,7 @@ package invoiceaggregator.input;
 enum Field {
   COMPANY("companyId", "company-id", "company"),
   AMOUNT("amount", "amount", "amount"),
+  CREDIT("credit", "credit", "credit"),
   NUMBER("invoiceId", "invoice-id", "invoice number"),
   CURRENCY("currency", "currency", "currency"),
   DATE("invoiceDate", "invoice-date", "date"),

@@ -109,7 +109,7 @@ final class HeaderSearch {
     Header header = new Header(columns, row.width, currency, new Dates(settings, fiscalYearStart));
     if (above != null
         && !above.cell(columns.company).isEmpty()
-        && above.amount(columns.amount) != null
+        && columns.money(above) != null
         && header.dates().read(above.cell(columns.date)).isReadable()) {
       throw table
           .place()

@@ -22,7 +22,22 @@ import org.jspecify.annotations.Nullable;
 /** Makes entries of the rows under one header. */
 final class RowMapper {
   private static final Set<String> DEBITS =
-      Set.of("", "s", "soll", "d", "dr", "db", "debit", "dbit");
+      Set.of(
+          "",
+          "s",
+          "soll",
+          "d",
+          "dr",
+          "db",
+          "debit",
+          "dbit",
+          "invoice",
+          "bill",
+          "pi",
+          "rechnung",
+          "facture");
+  private static final Set<String> CREDIT_NOTES =
+      Set.of("creditnote", "creditmemo", "credit", "crn", "pc", "gutschrift", "avoir");
   private static final Set<String> CREDITS = Set.of("h", "haben", "c", "cr", "credit", "crdt");
   private static final Set<String> NO_NUMBERS = Set.of("-", "n/a", "N/A", "#N/A", "NULL");
   private static final Set<String> SPREADSHEET_ERRORS =
@@ -36,11 +51,11 @@ final class RowMapper {
   private final @Nullable Charset charset;
   private final @Nullable String defaultScope;
   private final String defaultCurrency;
-  private final @Nullable String headingCurrency;
+
   private final Memo<String> companies;
   private final Memo<String> scopes = new Memo<>(Cells::composed);
   private final Memo<String> currencies;
-  private final Memo<String> sides = new Memo<>(text -> String.join("", Cells.words(text)));
+  private final Memo<String> sides = new Memo<>(RowMapper::side);
   private final int[] attributeColumns;
   private final List<String> attributeNames;
 
@@ -60,7 +75,7 @@ final class RowMapper {
     this.charset = charset;
     columns = header.columns();
     defaultScope = settings.scope();
-    headingCurrency = columns.headingCurrency();
+
     defaultCurrency = header.currency() != null ? header.currency() : settings.currency();
     companies =
         new Memo<>(
@@ -80,6 +95,7 @@ final class RowMapper {
         List.of(
             columns.company,
             columns.amount,
+            columns.credit,
             columns.number,
             columns.currency,
             columns.date,
@@ -87,6 +103,14 @@ final class RowMapper {
     attributeColumns =
         IntStream.range(0, columns.names.size()).filter(i -> !fields.contains(i)).toArray();
     attributeNames = Arrays.stream(attributeColumns).mapToObj(columns.names::get).toList();
+  }
+
+  private static String side(String text) {
+    return String.join("", Cells.words(text));
+  }
+
+  static boolean saysCreditNote(String text) {
+    return CREDIT_NOTES.contains(side(text));
   }
 
   boolean isFor(Header other) {
@@ -107,11 +131,12 @@ final class RowMapper {
     String company = company(row);
     String number = key(row, columns.number, Field.NUMBER).isEmpty() ? null : number(row, columns);
     String scope = key(row, columns.scope, Field.SCOPE);
-    Amount written = row.amount(columns.amount);
+    Amount written = columns.money(row);
     String currency = currency(row, written);
     BigDecimal amount = aligned ? amount(row, written) : null;
     if (amount == null) {
       unread.set(columns.amount);
+      unread.set(columns.credit < 0 ? columns.amount : columns.credit);
     }
     String date = date(row);
     return new Entry(
@@ -146,7 +171,7 @@ final class RowMapper {
       problems.add("the row has too few cells and unreadable characters" + charsetHint(charset));
     } else if (row.unfinished
         && row.width < Math.min(columns.names.size(), notation.narrowest())
-        && TotalRows.look(row, header) == TotalRows.Look.ENTRY) {
+        && !TotalLook.of(row, columns).mayBeTotal()) {
       problems.add(
           "the file ends after "
               + row.width
@@ -158,12 +183,13 @@ final class RowMapper {
 
   /** Whether an unquoted 1,234.56 seems to have spilled into a column that is usually empty. */
   private boolean isSplit(Row row) {
-    int next = columns.amount + 1;
+    int money = columns.moneyColumn(row);
+    int next = money + 1;
     boolean room =
         columns.isUnnamed(next) || row.width > Math.max(header.width(), notation.narrowest());
     return room
         && !row.cell(next).isEmpty()
-        && START_OF_AMOUNT.matcher(row.cell(columns.amount)).matches()
+        && START_OF_AMOUNT.matcher(row.cell(money)).matches()
         && REST_OF_AMOUNT.matcher(row.cell(next)).matches();
   }
 
@@ -189,10 +215,10 @@ final class RowMapper {
   }
 
   private String currency(Row row, @Nullable Amount amount) {
-    String mark = amount != null && amount.mark() != null ? amount.mark() : headingCurrency;
+    String mark = amount != null && amount.mark() != null ? amount.mark() : columns.headingCurrency;
     String text = row.cell(columns.currency);
     if (text.isEmpty()) {
-      Row.Numeric numeric = row.numeric(columns.amount);
+      Row.Numeric numeric = row.numeric(columns.moneyColumn(row));
       mark = mark == null && numeric != null ? numeric.currency() : mark;
       String marked = mark == null ? Money.NO_CURRENCY : Currencies.resolve(mark, defaultCurrency);
       return marked.equals(Money.NO_CURRENCY) ? defaultCurrency : currencies.get(marked);
@@ -221,23 +247,27 @@ final class RowMapper {
   private @Nullable BigDecimal amount(Row row, @Nullable Amount written) {
     BigDecimal amount = written == null ? null : written.value(notation.separator());
     if (amount == null) {
-      String text = row.cell(columns.amount);
+      int column = columns.moneyColumn(row);
+      String text = row.cell(column);
       if (text.isEmpty()) {
         problems.add("the amount" + in(columns.amount, Field.AMOUNT) + " is blank");
       } else {
         refuse(
             row,
-            columns.amount,
+            column,
             Field.AMOUNT,
             written == null ? whyNoAmount(text, charset) : whySeparatorFails());
       }
       return null;
     }
+    if (columns.credit >= 0) {
+      return hasSign(row, columns.amount) || hasSign(row, columns.credit) ? null : amount;
+    }
     if (columns.debitCredit < 0) {
       return amount;
     }
     String side = sides.get(row.cell(columns.debitCredit));
-    if (CREDITS.contains(side)) {
+    if (CREDITS.contains(side) || CREDIT_NOTES.contains(side)) {
       // Some exports give a credit both the mark and a minus sign.
       return amount.abs().negate();
     }
@@ -248,11 +278,25 @@ final class RowMapper {
         row,
         columns.debitCredit,
         Field.DEBIT_CREDIT,
-        "is none of S, H, D, C, DR and CR; if it does not sign the amount, set "
+        "is none of S, H, D, C, DR, CR, Invoice and Credit note; if it does not sign the amount, set "
             + Field.DEBIT_CREDIT.setting()
             + "="
             + InputSettings.NO_COLUMN);
     return null;
+  }
+
+  /** Among debits or credits, a minus sign reverses in some exports and is decoration in others. */
+  private boolean hasSign(Row row, int column) {
+    Amount written = row.amount(column);
+    if (written == null || written.signum() >= 0) {
+      return false;
+    }
+    refuse(
+        row,
+        column,
+        Field.AMOUNT,
+        "is negative, so it could be a debit or a credit; write it with no sign in the right column");
+    return true;
   }
 
   static String whyNoAmount(String text, @Nullable Charset charset) {

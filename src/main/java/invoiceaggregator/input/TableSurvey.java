@@ -25,6 +25,8 @@ final class TableSurvey {
   private final Occurrences badDates = new Occurrences();
   private final Occurrences badAmounts = new Occurrences();
   private final Occurrences garbled = new Occurrences();
+  private final Occurrences creditNotes = new Occurrences();
+  private final Memo<Boolean> saysCreditNote = new Memo<>(RowMapper::saysCreditNote);
   private String whyNoAmount = "";
   private @Nullable Columns columns;
   private @Nullable BadBatchException noHeader;
@@ -33,6 +35,8 @@ final class TableSurvey {
   private int span;
   private int rows;
   private int amounts;
+  private boolean negatives;
+  private boolean identified;
   private boolean mayHaveTotals;
   private boolean mayHaveAnonymous;
   private boolean anonymous;
@@ -96,11 +100,15 @@ final class TableSurvey {
   private void gather(Row row, Header header, boolean grid) {
     Columns columns = header.columns();
     rows++;
-    String amountText = row.cell(columns.amount);
-    Amount amount = row.amount(columns.amount);
+    String amountText = row.cell(columns.moneyColumn(row));
+    Amount amount = columns.money(row);
     if (amount != null) {
       amounts++;
-      evidence.add(row, amountText, amount);
+      evidence.add(row, amountText, amount, columns.headingCurrency);
+      negatives |= amount.signum() < 0;
+      if (columns.kind >= 0 && saysCreditNote.get(row.cell(columns.kind))) {
+        creditNotes.add(row.line, row.cell(columns.kind));
+      }
     } else if (!amountText.isEmpty()) {
       whyNoAmount =
           badAmounts.count() == 0
@@ -108,15 +116,17 @@ final class TableSurvey {
               : whyNoAmount;
       badAmounts.add(row.line, amountText);
     }
-    boolean mayBeTotal =
-        grid && amount != null && TotalRows.look(row, header) != TotalRows.Look.ENTRY;
-    mayHaveTotals |= mayBeTotal;
+    TotalLook look = grid && amount != null ? TotalLook.of(row, columns) : TotalLook.ENTRY;
+    boolean hasKeys = TotalLook.isIdentified(row, columns);
+    // Rows with no number or date may be a summary of those that had one.
+    mayHaveTotals |= look != TotalLook.ENTRY || (grid && identified && !hasKeys);
+    identified |= hasKeys;
 
     String dateText = row.cell(columns.date);
     DateText date = dateText.isEmpty() ? DateText.UNREADABLE : header.dates().read(dateText);
     if (date.isReadable()) {
       evidence.add(row, dateText, date);
-    } else if (!dateText.isEmpty() && amount != null && !mayBeTotal) {
+    } else if (!dateText.isEmpty() && amount != null && !look.mayBeTotal()) {
       badDates.add(row.line, dateText);
     }
     String number = RowMapper.number(row, columns);
@@ -158,6 +168,15 @@ final class TableSurvey {
     if (table instanceof Workbook.Sheet sheet && sheet.hidden() && rows > 0) {
       warnings.add(place.say(0, "this sheet is hidden, and is read like the others."));
     }
+    if (!negatives && columns.kind >= 0) {
+      creditNotes.warn(
+          warnings,
+          place,
+          "has a positive amount, which is added. To subtract it, set "
+              + Field.DEBIT_CREDIT.setting()
+              + "="
+              + columns.names.get(columns.kind));
+    }
     mangled.warn(
         warnings,
         place,
@@ -183,20 +202,25 @@ final class TableSurvey {
       return;
     }
     TotalRows totalRows = new TotalRows(table.place(), warnings);
+    BitSet unidentified = new BitSet();
     try (Entries entries = new Entries(pass)) {
       for (Row row = entries.body.next();
-          row != null && (mayHaveTotals || !anonymous);
+          row != null && (mayHaveTotals || unidentified.isEmpty());
           row = entries.body.next()) {
         Entry entry = entries.map(row);
-        if (!mayHaveTotals || !totalRows.isTotal(row, entries.body.header(), entry)) {
-          anonymous |=
-              entry.problem() == null
-                  && entry.invoiceDate() == null
-                  && InvoiceNumbers.number(entry.invoiceId()) == null;
+        if (mayHaveTotals) {
+          totalRows.take(row, entries.body.header().columns(), entry);
+        }
+        if (entry.problem() == null
+            && entry.invoiceDate() == null
+            && InvoiceNumbers.number(entry.invoiceId()) == null) {
+          unidentified.set(row.position);
         }
       }
     }
     totals = totalRows.finish();
+    unidentified.andNot(totals);
+    anonymous = !unidentified.isEmpty();
   }
 
   /** Null if the table is not read. */

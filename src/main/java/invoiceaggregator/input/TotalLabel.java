@@ -3,10 +3,13 @@ package invoiceaggregator.input;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
+import java.util.regex.Pattern;
 
 /** How much a cell reads like the label of a total row. */
 enum TotalLabel {
   NONE,
+  /** Has the word, as "Total Print Ltd" does. */
+  MENTION,
   /** Starts like one, as both "Total paid to hospitals" and "Total Recruitment" do. */
   LEADING,
   /** Ends like one, as a spreadsheet's subtotal "Acme Total" does. */
@@ -72,12 +75,24 @@ enum TotalLabel {
           "eur",
           "usd",
           "chf");
+
+  /** "Total Print Ltd" is a company, which "Total for Print Ltd" is not. */
+  private static final Pattern NO_COMPANY =
+      Pattern.compile(
+          "(?iu)(totals? (for|of|paid|pour|du)|sub-? ?total|sous-total|(zwischen|gesamt)?summe)\\b|total ?:");
+
+  /** SAP marks its totals with stars. */
+  private static final Pattern STARS = Pattern.compile("\\*{1,4}( .*)?");
+
   private static final Set<String> LEGAL_FORMS =
       Set.of(
           "ltd", "limited", "plc", "llp", "llc", "inc", "co", "gmbh", "ag", "kg", "sa", "sas",
           "sarl", "se", "bv", "nv");
 
   static TotalLabel of(String cell) {
+    if (cell.startsWith("*") && !mentionsTotal(cell) && STARS.matcher(cell).matches()) {
+      return LEADING;
+    }
     if (cell.length() > LONGEST || !mentionsTotal(cell)) {
       return NONE;
     }
@@ -93,9 +108,18 @@ enum TotalLabel {
       return TRAILING;
     }
     return (TOTALS.contains(words.get(0)) || OPENERS.contains(words.get(0)))
-            && words.stream().noneMatch(LEGAL_FORMS::contains)
+            && (words.stream().noneMatch(LEGAL_FORMS::contains)
+                || NO_COMPANY.matcher(cell).lookingAt())
         ? LEADING
-        : NONE;
+        : MENTION;
+  }
+
+  /** Whether a cell is the one above it with a label added, as "Acme Total" is below "Acme". */
+  static boolean repeats(String cell, String above) {
+    int at = above.isEmpty() || cell.length() > LONGEST ? -1 : cell.indexOf(above);
+    return at >= 0
+        && of(above) == NONE
+        && of(cell.substring(0, at) + " " + cell.substring(at + above.length())) == PLAIN;
   }
 
   /** A quick test that spares most cells the rest. */

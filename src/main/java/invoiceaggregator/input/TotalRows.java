@@ -10,21 +10,10 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells total rows from entries, and checks each against the rows that it sums. */
 final class TotalRows {
-  /** How sure it is, from its looks alone, that a row is a total. */
-  enum Look {
-    ENTRY,
-    /** A total if it adds up, and an entry otherwise. */
-    POSSIBLE,
-    /** As above, but as the last row it must add up. */
-    LIKELY,
-    CERTAIN
-  }
-
   /** Rows may have more decimals than their total shows. */
   private static final BigDecimal ROUNDING = new BigDecimal("0.005");
 
@@ -55,11 +44,20 @@ final class TotalRows {
 
   private record Stated(int line, BigDecimal total, BigDecimal sum, String currency) {}
 
+  private record Summary(Row first, BigDecimal sumAbove) {}
+
   private final Place place;
   private final BitSet positions = new BitSet();
   private final Sum all = new Sum();
   private final Map<String, Sum> byCurrency = new HashMap<>();
   private final List<String> warnings;
+  private final Occurrences doubtful = new Occurrences();
+  private final Occurrences summaries = new Occurrences();
+  private final BitSet summaryRows = new BitSet();
+  private @Nullable Summary summary;
+  private @Nullable Row above;
+  private @Nullable Columns aboveColumns;
+  private int rowsSinceTotal;
   private String company = "";
   private int rows;
   private boolean unreadableAmounts;
@@ -72,87 +70,30 @@ final class TotalRows {
     this.warnings = warnings;
   }
 
-  static Look look(Row row, Header header) {
-    Columns columns = header.columns();
-    if (!row.cell(columns.company).isEmpty()
-        && !row.cell(columns.number).isEmpty()
-        && Cells.hasDigit(row.cell(columns.date))) {
-      return Look.ENTRY;
-    }
-    TotalLabel label = TotalLabel.NONE;
-    int labelColumn = Integer.MIN_VALUE;
-    for (int i = 0; i < row.cells.length; i++) {
-      TotalLabel next = TotalLabel.of(row.cells[i]);
-      if (next.compareTo(label) > 0) {
-        label = next;
-        labelColumn = i;
-      }
-    }
-    boolean company = columns.company != labelColumn && !row.cell(columns.company).isEmpty();
-    boolean number = columns.number != labelColumn && !row.cell(columns.number).isEmpty();
-    boolean date = columns.date != labelColumn && !row.cell(columns.date).isEmpty();
-    boolean plain = label == TotalLabel.PLAIN;
-    if (number || date) {
-      // A total may carry the closing date, or a count of rows where the numbers are.
-      boolean lacksOne =
-          number
-              ? !date && columns.date >= 0
-              : columns.number >= 0 || columns.company != labelColumn;
-      return plain && !company && lacksOne ? Look.POSSIBLE : Look.ENTRY;
-    }
-    if (company) {
-      return plain && columns.identifiesRows() ? Look.LIKELY : Look.ENTRY;
-    }
-    boolean bare = hasOnlyFigures(row, columns, labelColumn);
-    boolean mayBeCompany = labelColumn == columns.company && !(bare && columns.identifiesRows());
-    return switch (label) {
-      case NONE -> bare && columns.identifiesRows() ? Look.POSSIBLE : Look.ENTRY;
-      case LEADING -> mayBeCompany ? Look.ENTRY : bare ? Look.LIKELY : Look.POSSIBLE;
-      case TRAILING -> bare && !mayBeCompany ? Look.CERTAIN : Look.POSSIBLE;
-      // Total is also the name of a company.
-      case PLAIN ->
-          mayBeCompany && row.cell(labelColumn).equalsIgnoreCase("total")
-              ? Look.LIKELY
-              : Look.CERTAIN;
-    };
-  }
-
-  private static boolean hasOnlyFigures(Row row, Columns columns, int labelColumn) {
-    return IntStream.range(0, row.cells.length)
-        .allMatch(
-            i ->
-                i == labelColumn
-                    || i == columns.currency
-                    || i == columns.debitCredit
-                    || row.cells[i].isEmpty()
-                    || row.amount(i) != null);
-  }
-
-  /** Takes the next row, and says whether it is a total. */
-  boolean isTotal(Row row, Header header, Entry entry) {
-    Look look = look(row, header);
+  /** Takes the next row. */
+  void take(Row row, Columns columns, Entry entry) {
+    TotalLook look = look(row, columns);
     BigDecimal amount = entry.amount();
-    if (look == Look.ENTRY || amount == null) {
-      add(entry);
-      return false;
+    if (!look.mayBeTotal() || amount == null) {
+      add(row, columns, entry);
+      return;
     }
     Sum inCurrency = byCurrency.getOrDefault(entry.currency(), all);
-    boolean labelled = look != Look.POSSIBLE;
+    boolean labelled = look != TotalLook.POSSIBLE;
     // One row with the same amount is too little to go by, where the label may be a company.
     boolean enoughRows =
         rows
-            > (look == Look.CERTAIN
-                    || (header.columns().identifiesRows()
-                        && (labelled || entry.companyId().isEmpty()))
+            > (look == TotalLook.CERTAIN
+                    || (columns.identifiesRows() && (labelled || entry.companyId().isEmpty()))
                 ? 0
                 : 1);
     if (!enoughRows || !(inCurrency.explains(amount, labelled) || all.explains(amount, labelled))) {
       Stated stated = new Stated(row.line, amount, inCurrency.value, entry.currency());
-      if (look != Look.CERTAIN) {
+      if (look != TotalLook.CERTAIN) {
         boolean alone = rows == 0 && !entry.companyId().isEmpty();
-        add(entry);
-        ifLast = look == Look.LIKELY && !alone ? stated : null;
-        return false;
+        add(row, columns, entry);
+        ifLast = look == TotalLook.LIKELY && !alone ? stated : null;
+        return;
       }
       if (rows == 0) {
         aboveRows = stated;
@@ -160,14 +101,87 @@ final class TotalRows {
         disagree(stated);
       }
     }
+    String name = row.cell(columns.company);
+    if (look != TotalLook.CERTAIN
+        && !name.isEmpty()
+        && (!labelled || TotalLabel.of(name) == TotalLabel.NONE)) {
+      doubtful.add(row.line, name);
+    }
     all.markTotal();
     inCurrency.markTotal();
     positions.set(row.position);
-    return true;
+    rowsSinceTotal = 0;
   }
 
-  private void add(Entry entry) {
+  /** What the row's own looks leave open, the entry above it may settle. */
+  private TotalLook look(Row row, Columns columns) {
+    TotalLook look = TotalLook.of(row, columns);
+    Row last = above;
+    if (look == TotalLook.ENTRY || last == null) {
+      return look;
+    }
+    if (TotalLabel.repeats(row.cell(columns.company), last.cell(columns.company))
+        || TotalLabel.repeats(row.cell(columns.number), last.cell(columns.number))) {
+      return TotalLook.CERTAIN;
+    }
+    String name = row.cell(columns.company);
+    boolean sameName = name.equals(last.cell(columns.company));
+    if (look == TotalLook.LIKELY
+        && repeatsAmount(last, row, columns)
+        && !sameName
+        && !name.isEmpty()
+        && TotalLabel.of(name) == TotalLabel.NONE) {
+      return TotalLook.ENTRY;
+    }
+    // A subtotal may be no more than the company's name again.
+    boolean sameCompany =
+        look == TotalLook.UNLIKELY
+            && sameName
+            && !TotalLook.isIdentified(row, columns)
+            && TotalLook.isIdentified(last, columns)
+            && rowsSinceTotal > (doubtful.count() > 0 ? 0 : 1)
+            && all.atLastTotal.compareTo(all.atNewCompany) == 0;
+    return sameCompany ? TotalLook.POSSIBLE : look;
+  }
+
+  /** The same amount as above is no sign of a total, where the company is another. */
+  private static boolean repeatsAmount(Row last, Row row, Columns columns) {
+    return row.cell(columns.moneyColumn(row)).equals(last.cell(columns.moneyColumn(last)));
+  }
+
+  /** Sums by company below a total or a new header would count the rows above them twice. */
+  private void findSummary(Row row, Columns columns) {
+    if (TotalLook.isIdentified(row, columns)) {
+      summary = null;
+    } else if (above != null
+        && aboveColumns != null
+        && TotalLook.isIdentified(above, aboveColumns)
+        && (rowsSinceTotal == 0 || columns != aboveColumns)) {
+      summary = new Summary(row, all.value);
+      summaryRows.clear();
+    }
+    summaryRows.set(row.position);
+  }
+
+  private void endSummary(Row row, Columns columns) {
+    Summary open = summary;
+    if (open != null
+        && row.position > open.first.position
+        && open.sumAbove.signum() != 0
+        && isClose(all.value.subtract(open.sumAbove), open.sumAbove)) {
+      summaryRows.stream().forEach(positions::set);
+      summaries.add(open.first.line, open.first.cell(columns.company));
+      all.starts.add(open.sumAbove);
+      summary = null;
+    }
+  }
+
+  private void add(Row row, Columns columns, Entry entry) {
+    findSummary(row, columns);
+    above = row;
+    aboveColumns = columns;
     rows++;
+    rowsSinceTotal++;
     ifLast = entry.amount() == null ? ifLast : null;
     if (entry.amount() == null) {
       unreadableAmounts = true;
@@ -181,6 +195,7 @@ final class TotalRows {
     }
     all.value = all.value.add(entry.amount());
     inCurrency.value = inCurrency.value.add(entry.amount());
+    endSummary(row, columns);
   }
 
   /** After the last row: the positions of the totals. */
@@ -191,6 +206,8 @@ final class TotalRows {
     if (aboveRows != null && !isClose(aboveRows.total, all.value)) {
       disagree(new Stated(aboveRows.line, aboveRows.total, all.value, aboveRows.currency));
     }
+    doubtful.warn(warnings, place, "is taken for a total, since it equals the rows above it.");
+    summaries.warn(warnings, place, "starts a summary of the rows above it, which is not read.");
     return positions;
   }
 

@@ -115,6 +115,34 @@ class AmountsTest {
         .contains("holds no amounts", "invoices.input.columns.amount=");
   }
 
+  @ParameterizedTest
+  @CsvSource({"Debit,Credit", "Debit Amount,Credit Amount", "Soll,Haben", "Paid out,Paid in"})
+  void aColumnOfCreditsIsSubtracted(String debit, String credit) {
+    String file =
+        "Payee;Ref;%s;%s\nA;1;1.200,50;\nB;2;0,00;1.000\nC;3;7;2\nTotal;;1.207,50;1.002\nD;4;;-5\nE;5;1;x\nF;6;;\n"
+            .formatted(debit, credit);
+    assertThat(Read.of(file).lines())
+        .containsExactly("A 1 1200.50", "B 2 -1000.00", "C 3 5.00", "! D 4", "! E 5", "! F 6");
+    assertThat(Read.of(file, "columns.amount=" + credit, "columns.credit=" + debit).lines())
+        .startsWith("A 1 -1200.50", "B 2 1000.00");
+  }
+
+  @Test
+  void unsignedCreditNotesAreNamedWithTheSettingThatSignsThem() {
+    String file = "Supplier,Ref,Type,Amount\nA,1,Invoice,10\nA,2,Credit Note,3\n";
+    assertThat(Read.of(file).warnings()).contains("line 3", "columns.debit-credit=Type");
+    assertThat(Read.of(file, "columns.debit-credit=Type").lines())
+        .containsExactly("A 1 10.00", "A 2 -3.00");
+    assertThat(Read.of(file.replace(",3", ",-3")).warnings()).isEmpty();
+  }
+
+  @Test
+  void poundsInTheHeadingSettleWholeThousands() {
+    assertThat(Read.of("Supplier;Amount (£)\nA;25,000\n").lines())
+        .containsExactly("A 25000.00 GBP");
+    assertThat(Read.rejection("Supplier;Amount (£)\nA;25.000\n")).contains("ambiguous");
+  }
+
   @Test
   void aDebitCreditColumnSignsTheAmount() {
     String file = "Supplier,Amount,D/C\nA,1,D\nB,2,C\nC,-3,C\nD,4,\nE,5,X\n";

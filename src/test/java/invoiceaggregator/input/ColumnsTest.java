@@ -21,6 +21,14 @@ class ColumnsTest {
       Supplier ID,Supplier ID(T),TransNo,£ | Supplier ID(T),£,TransNo
       VENDOR_NAME,INV_NUM,INV_AMT,INV_DT,CCY | VENDOR_NAME,INV_AMT,INV_NUM,CCY,INV_DT
       MCH.Merchant Name,MCH.Merchant Category,FIN.Transaction Amount | MCH.Merchant Name,FIN.Transaction Amount
+      Company,Trading Name of Supplier,Value £'s,Date Incurred | Trading Name of Supplier,Value £'s,Date Incurred
+      Supplier / Beneficiary,Amount Excluding Recoverable VAT | Supplier / Beneficiary,Amount Excluding Recoverable VAT
+      Supplier Account Name,AP Amount (Â£),Num | Supplier Account Name,AP Amount (Â£),Num
+      Vendor,Vendor Name 1,Amount in local currency,Pstng Date | Vendor Name 1,Amount in local currency,Pstng Date
+      BUKRS,LIFNR,XBLNR,BLDAT,WRBTR,DMBTR,WAERS | LIFNR,WRBTR,XBLNR,WAERS,BLDAT
+      Code fournisseur,Libellé fournisseur,Montant réglé | Libellé fournisseur,Montant réglé
+      Supplier Name,Supplier Trading Name,Amount,Posting Date,Clearing Date | Supplier Name,Amount,Posting Date
+      Supplier,Amount,Debit,Credit | Supplier,Amount
       Company,Payee,Expenditure,Total (inc. VAT) | Payee,Total (inc. VAT)
       Lieferant,Rechnungs-Nr.,Rechnungsdatum,Bruttobetrag,Währung | Lieferant,Bruttobetrag,Rechnungs-Nr.,Währung,Rechnungsdatum
       Nom du fournisseur,N° de facture,Date de facture,Montant TTC,Devise | Nom du fournisseur,Montant TTC,N° de facture,Devise,Date de facture
@@ -41,7 +49,9 @@ class ColumnsTest {
         "Montant HT,Montant TTC",
         "Total,Amount before retention",
         "Amount (£000)",
-        "Debit,Credit"
+        "Debit,Credit,Total",
+        "Net,Gross inc. recoverable VAT",
+        "Transaction Amount,Settlement Amount"
       })
   void neverGuessesTheMoney(String columns) {
     assertThat(Read.rejection("Supplier," + columns + "\n"))
@@ -54,6 +64,14 @@ class ColumnsTest {
     assertThat(Read.rejection("Spend, May\n\nWho;Amount;Note\nA;1,5;x\n"))
         .isEqualTo(
             "in, line 3: no column was found for the company. The columns are \"Who\", \"Amount\", \"Note\". Set invoices.input.columns.company-id=NAME");
+  }
+
+  @Test
+  void aConvertedAmountDoesNotTakeTheDocumentsCurrency() {
+    String file = "Vendor,Amount in local currency,Currency\nA,5,USD\n";
+    assertThat(Read.rejection(file)).contains("invoices.input.columns.currency=none");
+    assertThat(Read.of(file, "columns.currency=none", "currency=EUR").lines())
+        .containsExactly("A 5.00 EUR");
   }
 
   @Test

@@ -21,6 +21,12 @@ class TotalRowsTest {
         "Total,,,,%s",
         ",Grand total:,,,%s,\n",
         ",,Summe,,%s,\n",
+        "2 suppliers,2,Total,,%s,\n",
+        "Total,-,-,-,%s,-\n",
+        "Grand Total,,2026-01-31,,%s,\n",
+        "Grand Total,2,,,%s,\n",
+        "Total for A Ltd and others,,,,%s,\n",
+        "**,,,,%s,\n-----,---,,,=====,\n",
         ",,,Total paid to hospitals - July,%s,\n",
         "Total spend for May 2026,,,,%s,\n* Notes follow\n"
       })
@@ -51,7 +57,14 @@ class TotalRowsTest {
 
   @ParameterizedTest
   @ValueSource(
-      strings = {"Total,3,2026-01-03,,30,", "Total Print Limited,,,,30,", "Total Gas,3,,,30,"})
+      strings = {
+        "Total,3,2026-01-03,,30,",
+        "Total Print Limited,,,,30,",
+        "Total Gas,3,,,30,",
+        "TOTAL 4521,,2026-01-03,,20,",
+        "New Balance,,2026-01-03,,30,",
+        "C,,,Total,20,"
+      })
   void aCompanyMayBeCalledTotal(String row) {
     assertThat(Read.of(ROWS + row + "\n").entry(2).problem()).isNull();
   }
@@ -63,6 +76,56 @@ class TotalRowsTest {
             + "B,3,2026-01-03,,5,\nB Total,,,,%s,\nC,4,2026-01-04,,7,\nSubtotal,,,,7,\nGrand Total,,,,42,\n";
     assertThat(Read.of(file.formatted("25")).entries()).hasSize(4);
     assertThat(Read.rejection(file.formatted("26"))).contains("line 5", "26.00");
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Total for %s,,,%3$s",
+        "Total %s,,,%3$s",
+        "Summe %s,,,%3$s",
+        "%s Total,,2026-01-01,%3$s",
+        "%s,%s Total,2026-01-01,%s",
+        "* %s,,,%3$s",
+        "%s,,,%3$s"
+      })
+  void aSubtotalMayNameItsCompanyOrInvoice(String subtotal) {
+    String file =
+        "Supplier,Invoice,Date,Amount\nA Ltd,1,2026-01-01,10\nA Ltd,1,2026-01-01,20\n"
+            + subtotal.formatted("A Ltd", 1, 30)
+            + "\nB Ltd,2,2026-01-01,5\n"
+            + subtotal.formatted("B Ltd", 2, 5)
+            + "\n";
+    assertThat(Read.of(file).lines())
+        .containsExactly(
+            "A Ltd 1 2026-01-01 10.00", "A Ltd 1 2026-01-01 20.00", "B Ltd 2 2026-01-01 5.00");
+  }
+
+  @Test
+  void aRepeatedPaymentIsNoSubtotal() {
+    assertThat(Read.of(ROWS + "B,,,,20,\nB,,,,50,\n").entries()).hasSize(4);
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {
+        "Closing balance,,2026-01-31,,530,\n",
+        "Übertrag,,,,30,\n",
+        "Total,,,,30,\n\nA,,,,10,\nB,,,,20,\n",
+        "\nSupplier,Total\nB,20\nA,10\nGrand Total,30\n"
+      })
+  void balancesAndSummariesAreLeftOutWithAWarning(String rows) {
+    Read read = Read.of(ROWS + rows);
+    assertThat(read.lines()).isEqualTo(ENTRIES);
+    assertThat(read.warnings()).containsAnyOf("a note", "a summary");
+  }
+
+  @Test
+  void aRowThatOnlyItsAmountMakesATotalGetsAWarning() {
+    Read read =
+        Read.of("Supplier,Date,Amount\nA,2026-01-01,10\nB,2026-01-02,20\nTotal,2026-01-31,30\n");
+    assertThat(read.entries()).hasSize(2);
+    assertThat(read.warnings()).contains("line 4: \"Total\" is taken for a total");
   }
 
   @Test
