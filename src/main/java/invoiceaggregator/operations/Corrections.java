@@ -42,9 +42,13 @@ final class Corrections {
               Objects.equals(held.identity, other.identity)
                   && held.invoice.scope().equals(other.invoice.scope()));
     }
-    // A row that only looks like another stands for that very row.
+    // Where one of the two has no number, no invoice says which row is meant.
     List<EntryRecord> found =
-        counting(List.of(held.relatedId), other -> other.entry.agreesWith(held.entry));
+        counting(
+            List.of(held.relatedId),
+            other ->
+                !(other.invoice.hasNumber() && held.invoice.hasNumber())
+                    && other.entry.agreesWith(held.entry));
     if (found.isEmpty() && held.entry.corrects() != null) {
       Invoice predecessor = DuplicateRules.predecessorOf(held);
       found = counting(rowsOf(predecessor, held), other -> other.invoice.equals(predecessor));

@@ -251,6 +251,54 @@ class RepairTest {
     }
   }
 
+  @Test
+  void aLineCorrectedToItsNeighboursAmountDoesNotReplaceThatNeighbour() {
+    String head = "companyId,invoiceId,amount,currency,item,invoiceDate\n";
+    try (Home home = new Home(folder, Database.SQLITE).start()) {
+      home.read("a.csv", head + "C,1,50,EUR,saw,\nC,1,100,EUR,drill,\nD,,7,EUR,tape,2026-12-31\n");
+      home.read(
+          "b.csv", head + "C,1,100,EUR,drill,\nC,1,100,EUR,saw,\nD,9,7,EUR,tape,2026-12-31\n");
+
+      fine(home, "release", "--replace", "--batch", "b.csv");
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "200.00", "D", "7.00"));
+    }
+  }
+
+  @Test
+  void withAnIdOfTheUsersOwnTheEntryWithThatIdIsReplaced() {
+    String head = "companyId,invoiceId,amount,currency,lineNo\n";
+    try (Home home =
+        new Home(folder, Database.SQLITE)
+            .set("entry.id", "${header.invoiceId}/${header.lineNo}")
+            .start()) {
+      home.read("a.csv", head + "C,1,10,EUR,1\nC,1,20,EUR,2\n")
+          .read("b.csv", head + "C,1,25,EUR,2\n")
+          .read("c.csv", head + "C,1,27,EUR,2\n");
+
+      fine(home, "release", "--replace", "E2-0", "E3-0");
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "37.00"));
+    }
+  }
+
+  @Test
+  void aBlockedServiceCallIsRetriedOrItsEntryDismissed() {
+    try (Receiver service = Receiver.start().answer(Receiver.Answer.status(410));
+        Home home = new Home(folder, Database.SQLITE).set("service.url", service.url()).start()) {
+      home.read("a.csv", HEAD + "C,1,10,EUR\nC,2,20,EUR\n");
+      Home.await().until(() -> home.status().blockedCalls() == 2);
+      service.answer(Receiver.Answer.status(204));
+
+      fine(home, "dismiss", id(home, "10.00"));
+      fine(home, "retry", id(home, "20.00"));
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "20.00"));
+      assertThat(fine(home, "trace", id(home, "20.00")).out())
+          .containsSubsequence("HTTP 410", "retry", "HTTP 204", "Sealed");
+    }
+  }
+
   static Home.Output fine(Home home, String... words) {
     Home.Output output = home.command(words);
     assertThat(output.status()).as("%s: %s%s", List.of(words), output.out(), output.err()).isZero();
