@@ -49,7 +49,7 @@ public final class RecordMapper {
       cells[i] = value == null ? "" : Cells.clean(text(value));
       numerics[i] = value instanceof Number ? Row.Numeric.PLAIN : null;
     }
-    return mapper.entry(source, Row.typed(0, source.line(), cells, numerics), null);
+    return mapper.entry(source, Row.typed(0, source.line(), cells, numerics), null, false);
   }
 
   private static String text(Object value) {

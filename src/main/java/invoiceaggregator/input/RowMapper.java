@@ -123,11 +123,15 @@ final class RowMapper {
     return number.isEmpty() || (number.length() < 5 && NO_NUMBERS.contains(number)) ? null : number;
   }
 
-  Entry entry(Source source, Row row, @Nullable String corrects) {
+  Entry entry(Source source, Row row, @Nullable String corrects, boolean belowTotal) {
     problems.clear();
     unread.clear();
     checkShape(row);
     boolean aligned = problems.isEmpty();
+    if (belowTotal) {
+      problems.add(
+          "the row stands below the total and has no number or date; if it is a payment, give it one");
+    }
     String company = company(row);
     String number = key(row, columns.number, Field.NUMBER).isEmpty() ? null : number(row, columns);
     String scope = key(row, columns.scope, Field.SCOPE);

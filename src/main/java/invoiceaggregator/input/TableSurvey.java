@@ -32,6 +32,7 @@ final class TableSurvey {
   private @Nullable BadBatchException noHeader;
   private Notation notation = new Notation(null, Dates.Order.UNKNOWN, 0);
   private BitSet totals = new BitSet();
+  private BitSet belowTotal = new BitSet();
   private int span;
   private int rows;
   private int amounts;
@@ -219,7 +220,9 @@ final class TableSurvey {
       }
     }
     totals = totalRows.finish();
+    belowTotal = totalRows.belowTotal();
     unidentified.andNot(totals);
+    unidentified.andNot(belowTotal);
     anonymous = !unidentified.isEmpty();
   }
 
@@ -272,7 +275,10 @@ final class TableSurvey {
       }
       Source source = new Source(firstOrdinal + row.position, row.line, table.place().part());
       return mapper.entry(
-          source, row, table instanceof EInvoiceTable ? EInvoice.corrects(row) : null);
+          source,
+          row,
+          table instanceof EInvoiceTable ? EInvoice.corrects(row) : null,
+          belowTotal.get(row.position));
     }
 
     @Override

@@ -23,6 +23,8 @@ enum TotalLabel {
           "total",
           "totals",
           "totaux",
+          "totaal",
+          "totale",
           "subtotal",
           "sum",
           "summe",

@@ -54,6 +54,9 @@ final class TotalRows {
   private final Occurrences doubtful = new Occurrences();
   private final Occurrences summaries = new Occurrences();
   private final BitSet summaryRows = new BitSet();
+  private final Occurrences likeTotals = new Occurrences();
+  private final BitSet belowTotal = new BitSet();
+  private boolean sawUnidentified;
   private @Nullable Summary summary;
   private @Nullable Row above;
   private @Nullable Columns aboveColumns;
@@ -78,8 +81,8 @@ final class TotalRows {
       add(row, columns, entry);
       return;
     }
-    Sum inCurrency = byCurrency.getOrDefault(entry.currency(), all);
     boolean labelled = look != TotalLook.POSSIBLE;
+    Sum inCurrency = sumFor(entry.currency(), amount, labelled);
     // One row with the same amount is too little to go by, where the label may be a company.
     boolean enoughRows =
         rows
@@ -111,6 +114,18 @@ final class TotalRows {
     inCurrency.markTotal();
     positions.set(row.position);
     rowsSinceTotal = 0;
+    belowTotal.clear();
+  }
+
+  /** A total may name its currency in its label only. */
+  private Sum sumFor(String currency, BigDecimal total, boolean labelled) {
+    Sum named = byCurrency.get(currency);
+    return named != null
+        ? named
+        : byCurrency.values().stream()
+            .filter(sum -> labelled && sum.explains(total, false))
+            .findFirst()
+            .orElse(all);
   }
 
   /** What the row's own looks leave open, the entry above it may settle. */
@@ -149,6 +164,28 @@ final class TotalRows {
     return row.cell(columns.moneyColumn(row)).equals(last.cell(columns.moneyColumn(last)));
   }
 
+  /** Among rows that all have a number or a date, one with neither may be no payment. */
+  private void watchUnidentified(Row row, Columns columns, Entry entry) {
+    if (TotalLook.isIdentified(row, columns) || !columns.identifiesRows()) {
+      belowTotal.clear();
+      return;
+    }
+    if (!belowTotal.isEmpty() || (rows > 0 && rowsSinceTotal == 0 && !sawUnidentified)) {
+      belowTotal.set(row.position);
+    } else if (!sawUnidentified
+        && rows > 1
+        && entry.problem() == null
+        && isClose(entry.money(), all.value)) {
+      likeTotals.add(row.line, row.cell(columns.company));
+    }
+    sawUnidentified = true;
+  }
+
+  /** After the last row: the positions of figures, such as an average, below the last total. */
+  BitSet belowTotal() {
+    return belowTotal;
+  }
+
   /** Sums by company below a total or a new header would count the rows above them twice. */
   private void findSummary(Row row, Columns columns) {
     if (TotalLook.isIdentified(row, columns)) {
@@ -178,6 +215,7 @@ final class TotalRows {
 
   private void add(Row row, Columns columns, Entry entry) {
     findSummary(row, columns);
+    watchUnidentified(row, columns, entry);
     above = row;
     aboveColumns = columns;
     rows++;
@@ -207,6 +245,10 @@ final class TotalRows {
       disagree(new Stated(aboveRows.line, aboveRows.total, all.value, aboveRows.currency));
     }
     doubtful.warn(warnings, place, "is taken for a total, since it equals the rows above it.");
+    likeTotals.warn(
+        warnings,
+        place,
+        "is counted, but equals the sum of the rows above it. If it is their total, label it Total.");
     summaries.warn(warnings, place, "starts a summary of the rows above it, which is not read.");
     return positions;
   }

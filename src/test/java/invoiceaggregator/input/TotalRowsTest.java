@@ -102,6 +102,27 @@ class TotalRowsTest {
   }
 
   @Test
+  void aFigureBelowTheLastTotalIsRejected() {
+    String file = ROWS + "Total,,,,30,\nAverage,,,,15,\n";
+    assertThat(Read.of(file).lines()).endsWith("! Average 15.00");
+    assertThat(Read.of(file + "C,3,,,1,\n").lines()).endsWith("Average 15.00", "C 3 1.00");
+  }
+
+  @Test
+  void anEntryThatEqualsTheSumGetsAWarning() {
+    assertThat(Read.of(ROWS + "All suppliers,,,,30,\n").warnings())
+        .contains("line 4", "equals the sum");
+  }
+
+  @Test
+  void aTotalMayNameItsCurrencyInItsLabel() {
+    assertThat(
+            Read.of("Supplier,Ref,Amount\nA,1,£1\nB,2,€2\nC,3,£4\nTotal GBP,,5\nTotal EUR,,2\n")
+                .entries())
+        .hasSize(3);
+  }
+
+  @Test
   void aRepeatedPaymentIsNoSubtotal() {
     assertThat(Read.of(ROWS + "B,,,,20,\nB,,,,50,\n").entries()).hasSize(4);
   }
