@@ -1,6 +1,7 @@
 package invoiceaggregator.work;
 
 import java.io.IOException;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 
@@ -21,7 +22,7 @@ public final class Loop implements AutoCloseable {
   private final Outage outage;
   private final Thread thread;
   private final Semaphore wakeUps = new Semaphore(0);
-  private volatile boolean closed;
+  private final CountDownLatch closed = new CountDownLatch(1);
 
   public Loop(String work, Step step) {
     this.step = step;
@@ -40,13 +41,15 @@ public final class Loop implements AutoCloseable {
 
   private void repeat() {
     try {
-      while (!closed) {
+      while (closed.getCount() > 0) {
         long wait = 0;
         try {
           wait = step.run();
           outage.over();
         } catch (IOException | RuntimeException | OutOfMemoryError e) {
-          Thread.sleep(closed ? 0 : outage.failed(e));
+          if (closed.getCount() == 0 || closed.await(outage.failed(e), TimeUnit.MILLISECONDS)) {
+            return;
+          }
         }
         if (wakeUps.tryAcquire(wait, TimeUnit.MILLISECONDS)) {
           wakeUps.drainPermits();
@@ -60,7 +63,7 @@ public final class Loop implements AutoCloseable {
   /** Lets the current step end, but does not wait for one that hangs. */
   @Override
   public void close() {
-    closed = true;
+    closed.countDown();
     wake();
     try {
       thread.join(CLOSING_MILLIS);
