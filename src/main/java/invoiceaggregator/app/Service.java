@@ -268,6 +268,7 @@ public final class Service implements AutoCloseable {
     entriesStored.run();
     answered.run();
     sealed.run();
+    sinks.wakeTotals();
   }
 
   @Override

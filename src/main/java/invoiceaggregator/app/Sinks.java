@@ -138,6 +138,12 @@ final class Sinks {
     return relays;
   }
 
+  void wakeTotals() {
+    if (totals != null) {
+      totals.wake();
+    }
+  }
+
   void writeTotals() throws IOException {
     if (totals != null) {
       totals.update();

@@ -49,6 +49,10 @@ public final class TotalsFiles implements AutoCloseable {
     loop.start();
   }
 
+  public void wake() {
+    loop.wake();
+  }
+
   private long step() throws IOException {
     long began = System.nanoTime();
     update();

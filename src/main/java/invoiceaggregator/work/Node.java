@@ -54,9 +54,10 @@ public final class Node implements AutoCloseable {
     }
   }
 
-  /** Renews the lease now. */
+  /** Renews the lease, and looks for lapsed ones, now. */
   public void wake() {
     loop.wake();
+    watch.wake();
   }
 
   private long beat() {
