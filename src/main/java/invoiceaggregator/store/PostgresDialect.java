@@ -6,6 +6,8 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.SortedMap;
+import java.util.logging.Level;
+import java.util.logging.Logger;
 import org.jspecify.annotations.Nullable;
 
 /** PostgreSQL, which several nodes may share. Sets are passed as arrays. */
@@ -18,6 +20,14 @@ final class PostgresDialect implements Dialect {
           "{lock}", "FOR UPDATE OF g",
           "{skip}", "FOR UPDATE OF g SKIP LOCKED");
 
+  // Kept, since the JDK forgets the level of a logger that nothing refers to.
+  private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
+
+  /** The driver would warn of a mistyped URL by quoting it, with any password in it. */
+  static void quietenDriver() {
+    DRIVER_LOG.setLevel(Level.SEVERE);
+  }
+
   @Override
   public @Nullable Path file() {
     return null;
@@ -25,6 +35,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public void configure(HikariConfig pool, boolean forWriting, @Nullable String nodeId) {
+    quietenDriver();
     pool.setDriverClassName("org.postgresql.Driver");
     pool.setMaximumPoolSize(forWriting ? 10 : 6);
     pool.addDataSourceProperty(

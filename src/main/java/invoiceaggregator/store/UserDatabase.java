@@ -54,6 +54,7 @@ public final class UserDatabase extends AbstractDriverBasedDataSource {
           case "sqlite" -> Brand.SQLITE;
           default -> Brand.OTHER;
         };
+    PostgresDialect.quietenDriver();
     driver = driverFor(url, setting, lib);
     setUrl(url);
     setUsername(settings.user());
@@ -101,7 +102,7 @@ public final class UserDatabase extends AbstractDriverBasedDataSource {
       throw new SettingException("A driver in " + lib + " cannot be used: " + e.getMessage());
     }
     throw new SettingException(
-        "No JDBC driver takes invoices.%s. PostgreSQL's and SQLite's are built in; put any other's jar into %s"
+        "No JDBC driver takes invoices.%s as it is written. PostgreSQL's and SQLite's are built in; put any other's jar into %s"
             .formatted(setting, lib));
   }
 
