@@ -24,8 +24,7 @@
         initialDelay: 0
         delay: "{{invoices.staging.poll-interval}}"
       steps:
-        # Sends the rows through direct:intake as one slice.
+        # Sends the rows through direct:intake as one slice, and marks them. The marks are
+        # committed last, as the poll ends.
         - process:
             ref: commitRows
-        - process:
-            ref: markRows

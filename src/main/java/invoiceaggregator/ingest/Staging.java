@@ -14,12 +14,16 @@ import invoiceaggregator.store.StagingTable;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.StoreException;
 import invoiceaggregator.work.Outage;
+import invoiceaggregator.work.Threads;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.TimeUnit;
 import org.apache.camel.Consumer;
 import org.apache.camel.Endpoint;
@@ -33,8 +37,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The staging route's beans, which all run on its one thread. A poll's rows are committed to the
- * store and then marked; after a fault in between they are read again, and the store knows them.
+ * The staging route's beans, which all run on its one thread. A poll's entries are committed, and
+ * then its marks; after a fault in between the rows are read again, and the store knows them.
  */
 public final class Staging implements PollingConsumerPollStrategy, ExceptionHandler {
   private static final Logger LOG = LoggerFactory.getLogger(Staging.class);
@@ -46,9 +50,6 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
   /** The table's name, the settings for its rows, and the most rows in a slice. */
   public record Setup(String name, Reading reading, int sliceSize) {}
 
-  /** Rows whose entries are in the store. */
-  private record Committed(List<StagingRow> rows, Set<String> badKeys) {}
-
   private final Store store;
   private final Intake intake;
   private final StagingTable table;
@@ -56,6 +57,7 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
   private final Setup setup;
   private final String token;
   private final Outage outage;
+  private final ExecutorService marker = Threads.pool("Marking staged rows", 1);
   private volatile boolean started;
   private volatile boolean drained;
   private volatile boolean storing;
@@ -88,7 +90,6 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
     registry.bind("stagingPoll", this);
     registry.bind("newRows", new StagingQuery(table));
     registry.bind("commitRows", (Processor) this::commitRows);
-    registry.bind("markRows", (Processor) this::markRows);
   }
 
   public void start() {
@@ -124,9 +125,9 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
       drained = true;
       return false;
     }
-    boolean locksRows = table.open();
+    table.open();
     beganAt = System.nanoTime();
-    if (!locksRows && !leased && store.isShared()) {
+    if (!table.locksRows() && !leased && store.isShared()) {
       if (!table.hasNewRows()) {
         foundNothing();
         return false;
@@ -152,16 +153,45 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
     drained = false;
     storing = true;
     Slice slice = sliceOf(rows);
-    report(slice.batch(), intake.commit(slice));
     Set<String> badKeys = new HashSet<>();
     for (int i = 0; i < rows.size(); i++) {
       if (slice.entries().get(i).entry.problem() != null) {
         badKeys.add(rows.get(i).keyText());
       }
     }
+    report(slice.batch(), commitAndMark(slice, rows, badKeys));
     after = read.size() >= table.limit() ? rows.get(rows.size() - 1).key() : null;
     mostRows = rows.size() < read.size() ? rows.size() : Math.min(setup.sliceSize, 2 * mostRows);
-    exchange.getIn().setBody(new Committed(rows, badKeys));
+  }
+
+  /** Returns the stored entries. The marks are committed later, in {@link #commit}. */
+  private List<EntryRecord> commitAndMark(Slice slice, List<StagingRow> rows, Set<String> badKeys)
+      throws SQLException {
+    if (!table.canMarkEarly()) {
+      List<EntryRecord> stored = intake.commit(slice);
+      table.mark(rows, badKeys);
+      return stored;
+    }
+    // The table's database does its work while the store does.
+    CompletableFuture<Void> marks = CompletableFuture.runAsync(() -> mark(rows, badKeys), marker);
+    try {
+      List<EntryRecord> stored = intake.commit(slice);
+      marks.join();
+      return stored;
+    } catch (RuntimeException | Error e) {
+      marks.exceptionally(alsoFailed -> null).join();
+      // Rolled back here, since an error handler in the route could hide the fault from the poll.
+      table.close();
+      throw e;
+    }
+  }
+
+  private void mark(List<StagingRow> rows, Set<String> badKeys) {
+    try {
+      table.mark(rows, badKeys);
+    } catch (SQLException e) {
+      throw new CompletionException(e);
+    }
   }
 
   private Slice sliceOf(List<StagingRow> rows) throws SQLException {
@@ -190,13 +220,6 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
     } else if (!stored.isEmpty()) {
       LOG.info("{} ({}): {}", batch.name(), id, tally);
     }
-  }
-
-  private void markRows(Exchange exchange) throws SQLException {
-    if (!(exchange.getIn().getBody() instanceof Committed committed)) {
-      throw new SQLException("In the staging route, markRows must come straight after commitRows");
-    }
-    table.mark(committed.rows, committed.badKeys);
   }
 
   @Override

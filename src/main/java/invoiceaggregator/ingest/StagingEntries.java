@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import invoiceaggregator.input.InputSettings;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.input.RecordMapper;
 import invoiceaggregator.model.Batch;
@@ -31,9 +32,12 @@ final class StagingEntries {
   /** The slice has an entry for each row, in their order. Rows of one key must be neighbours. */
   Slice of(List<StagingRow> rows) {
     List<String> columns = rows.get(0).columns();
-    // A fresh key must not make a re-send look new, so it is a column only if a setting asks.
-    int width = columns.size() - (isAskedFor(columns.get(columns.size() - 1)) ? 0 : 1);
-    RecordMapper mapper = RecordMapper.of(batch.name(), columns.subList(0, width), reading.input());
+    String keyColumn = columns.get(columns.size() - 1);
+    InputSettings input = reading.input();
+    // A fresh key must not make a re-send look new, so it is a column only if it means something.
+    boolean withKey = reading.idUses(keyColumn) || RecordMapper.lastIsAField(columns, input);
+    int width = columns.size() - (withKey ? 0 : 1);
+    RecordMapper mapper = RecordMapper.of(batch.name(), columns.subList(0, width), input);
     if (!mapper.columns().equals(reported)) {
       reported = mapper.columns();
       LOG.info("{}: the columns are {}", batch.name(), reported);
@@ -45,10 +49,11 @@ final class StagingEntries {
       String key = row.keyText();
       Entry entry = mapper.entry(sourceOf(key), row.values().subList(0, width));
       if (row.key() == null) {
-        entry = rejected(entry, "the key in " + columns.get(columns.size() - 1) + " is null");
+        entry = rejected(entry, "the key in " + keyColumn + " is null");
       }
       if (!key.equals(lastKey)) {
-        copies.clear();
+        // Clearing would cost as much as the largest key's rows, at every later key.
+        copies = new HashMap<>(2);
         lastKey = key;
       }
       // Equal lines of a view are several rows. A bad row is new once other settings can read it.
@@ -58,15 +63,6 @@ final class StagingEntries {
       entries.add(record);
     }
     return new Slice(batch, entries, 0, 0, 0);
-  }
-
-  private boolean isAskedFor(String keyColumn) {
-    return reading.idUses(keyColumn)
-        || reading.values().entrySet().stream()
-            .anyMatch(
-                setting ->
-                    setting.getKey().startsWith("input.columns.")
-                        && setting.getValue().equalsIgnoreCase(keyColumn));
   }
 
   /** A person finds a row by its key, which stands as the line if it can. */

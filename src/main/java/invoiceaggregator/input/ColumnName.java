@@ -23,6 +23,7 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
   static final int OWN_NAME = 0;
   static final int NO_MATCH = Integer.MAX_VALUE;
   private static final int LOCAL_AMOUNT = 3;
+  private static final int INVOICE_REFERENCE = 2;
 
   private static final int LONGEST = 80;
   private static final int AFTER_PREFIX = 100;
@@ -249,6 +250,11 @@ record ColumnName(String key, @Nullable String currency, Map<Field, Integer> ran
   /** Whether this is an amount that was converted to the currency of the books. */
   boolean saysLocalAmount() {
     return rank(Field.AMOUNT) == LOCAL_AMOUNT;
+  }
+
+  /** Whether this is the number of an invoice, and not of a payment, a voucher or just anything. */
+  boolean saysInvoiceNumber() {
+    return rank(Field.NUMBER) <= INVOICE_REFERENCE;
   }
 
   /** Whether this tells invoices from credit notes. */

@@ -35,6 +35,23 @@ public final class RecordMapper {
         columns, new RowMapper(header, notation, settings, settings.aliases(), null));
   }
 
+  /**
+   * Whether the last column, a key, is one that a setting names for a field, or the only one that
+   * is plainly called an invoice number. A vague name such as {@code id} is not enough.
+   */
+  public static boolean lastIsAField(List<String> columnNames, InputSettings settings) {
+    int last = columnNames.size() - 1;
+    for (Field field : Field.values()) {
+      if (settings.column(field) != null
+          && Columns.candidates(field, columnNames, settings).contains(last)) {
+        return true;
+      }
+    }
+    List<String> numbers =
+        columnNames.stream().filter(name -> ColumnName.of(name).saysInvoiceNumber()).toList();
+    return settings.column(Field.NUMBER) == null && numbers.equals(List.of(columnNames.get(last)));
+  }
+
   /** The chosen columns by field name. */
   public Map<String, String> columns() {
     return columns.byField();
@@ -55,6 +72,9 @@ public final class RecordMapper {
   private static String text(Object value) {
     if (value instanceof byte[] bytes) {
       return Base64.getEncoder().encodeToString(bytes);
+    }
+    if (value instanceof BigDecimal exact && Math.abs(exact.scale()) < Limits.AMOUNT_DIGITS) {
+      return exact.toPlainString();
     }
     BigDecimal number = value instanceof Number ? Amount.decimal(value.toString()) : null;
     if (number == null) {

@@ -3,6 +3,7 @@ package invoiceaggregator.store;
 import invoiceaggregator.store.UserDatabase.Brand;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.time.Duration;
@@ -21,6 +22,7 @@ final class StagingConnection extends AbstractDataSource implements SmartDataSou
   private final Duration lockTimeout;
   private volatile @Nullable Connection connection;
   private boolean skipsLocked;
+  private long watchedVersion;
 
   StagingConnection(UserDatabase database, Duration lockTimeout) {
     database.mustExist();
@@ -65,6 +67,30 @@ final class StagingConnection extends AbstractDataSource implements SmartDataSou
       execute(
           "SELECT set_config(name, '%ss', true) FROM (VALUES ('idle_in_transaction_session_timeout'),"
               + " ('tcp_user_timeout')) s (name) WHERE current_setting(name, true) IS NOT NULL");
+    }
+  }
+
+  /** For the transaction. Until a table is analysed, PostgreSQL sorts all new rows at each poll. */
+  void preferIndexes() throws SQLException {
+    if (brand == Brand.POSTGRES) {
+      execute("SET LOCAL enable_sort = off; SET LOCAL enable_seqscan = off; SET LOCAL jit = off");
+    }
+  }
+
+  void watchForChanges() throws SQLException {
+    watchedVersion = brand == Brand.SQLITE ? dataVersion() : 0;
+  }
+
+  /** Whether others may have committed since {@link #watchForChanges}. Only SQLite can deny it. */
+  boolean mayHaveChanged() throws SQLException {
+    return brand != Brand.SQLITE || dataVersion() != watchedVersion;
+  }
+
+  private long dataVersion() throws SQLException {
+    try (Statement statement = getConnection().createStatement();
+        ResultSet version = statement.executeQuery("PRAGMA data_version")) {
+      version.next();
+      return version.getLong(1);
     }
   }
 

@@ -1,6 +1,5 @@
 package invoiceaggregator.store;
 
-import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -9,21 +8,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param columns shared by the rows of one poll; the key's is the last
  * @param values text, numbers, bytes or null
+ * @param keyText empty if the row has no key
  * @param digest of the names and values
  */
-public record StagingRow(List<String> columns, List<@Nullable Object> values, long digest) {
+public record StagingRow(
+    List<String> columns, List<@Nullable Object> values, String keyText, long digest) {
   public @Nullable Object key() {
     return values.get(values.size() - 1);
-  }
-
-  /** Empty if the row has no key. */
-  public String keyText() {
-    return text(key());
-  }
-
-  static String text(@Nullable Object value) {
-    return value instanceof byte[] bytes
-        ? HexFormat.of().formatHex(bytes)
-        : value == null ? "" : value.toString();
   }
 }

@@ -7,6 +7,7 @@ import java.sql.SQLException;
 import java.sql.Types;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HexFormat;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.springframework.jdbc.core.RowMapper;
@@ -64,24 +65,30 @@ final class StagingRows implements RowMapper<@Nullable StagingRow> {
     bytes += BYTES_PER_ROW;
     for (int i = 0; i < values.length; i++) {
       Column column = columns.get(i);
-      values[i] =
+      Object value =
           switch (column.type) {
             case TEXT, INSTANT -> result.getString(column.index);
             case BYTES -> result.getBytes(column.index);
             case OBJECT -> result.getObject(column.index);
           };
-      if (values[i] != null) {
+      values[i] = value;
+      if (value != null) {
         String text =
-            StagingRow.text(
+            text(
                 column.type == Type.INSTANT
                     ? result.getTimestamp(column.index).toInstant()
-                    : values[i]);
+                    : value);
         // A sum without the nulls, so that a new or moved column makes no row a new one.
         digest += Keys.pair(column.nameHash, Keys.hash(text));
         bytes += BYTES_PER_VALUE + 2L * text.length();
       }
     }
-    return new StagingRow(names, Arrays.asList(values), digest);
+    Object key = values[values.length - 1];
+    return new StagingRow(names, Arrays.asList(values), key == null ? "" : text(key), digest);
+  }
+
+  private static String text(Object value) {
+    return value instanceof byte[] bytes ? HexFormat.of().formatHex(bytes) : value.toString();
   }
 
   private void describe(ResultSetMetaData result) throws SQLException {

@@ -69,10 +69,21 @@ public final class StagingTable implements AutoCloseable {
     return connection;
   }
 
-  /** Connects, and tells whether the database keeps nodes apart by itself. */
-  public boolean open() throws SQLException {
+  public void open() throws SQLException {
     connection.open();
+  }
+
+  /** Whether rows are locked as they are read, which keeps nodes apart. Known once it is open. */
+  public boolean locksRows() {
     return connection.skipsLocked();
+  }
+
+  /**
+   * Whether marks may be made before their entries are stored: they lock nothing more, and surely
+   * roll back. A MariaDB table may be of an engine that has no transactions.
+   */
+  public boolean canMarkEarly() {
+    return brand == Brand.POSTGRES;
   }
 
   public boolean hasNewRows() throws SQLException {
@@ -89,9 +100,14 @@ public final class StagingTable implements AutoCloseable {
     limit = view ? Math.min(mostRows, keysPerStatement) : mostRows;
     Sql rest = after == null ? Sql.of("") : new Sql(" AND " + key + " > ?", List.of(after));
     rest = rest.plus(" ORDER BY " + key + (brand == Brand.OTHER ? "" : " LIMIT " + limit));
-    if (connection.skipsLocked()) {
+    if (locksRows()) {
       connection.begin();
       rest = rest.plus(LOCK);
+    } else {
+      connection.watchForChanges();
+    }
+    if (after != null && !view) {
+      connection.preferIndexes();
     }
     if (!view) {
       selection = Sql.of(" WHERE ").plus(isNew()).plus(rest);
@@ -126,12 +142,12 @@ public final class StagingTable implements AutoCloseable {
     return new StagingRows(settings, brand);
   }
 
-  /** Marks rows whose entries are stored. A key with any bad row gets the error value. */
+  /** Marks rows, for {@link #end} to commit. A key with any bad row gets the error value. */
   public void mark(List<StagingRow> rows, Set<String> badKeys) throws SQLException {
     Set<String> changed = Set.of();
-    if (!connection.skipsLocked()) {
+    if (!locksRows()) {
       connection.begin();
-      changed = changed(rows);
+      changed = connection.mayHaveChanged() ? changed(rows) : changed;
     }
     List<@Nullable Object> done = new ArrayList<>();
     List<@Nullable Object> bad = new ArrayList<>();
@@ -233,11 +249,23 @@ public final class StagingTable implements AutoCloseable {
   }
 
   private Sql among(List<@Nullable Object> keys) {
-    List<@Nullable Object> present = keys.stream().filter(Objects::nonNull).toList();
-    String marks =
-        present.isEmpty() ? "NULL" : String.join(",", Collections.nCopies(present.size(), "?"));
-    return Sql.of("(" + key + " IN (" + marks + ")")
-        .plus(present.size() < keys.size() ? " OR " + key + " IS NULL)" : ")", present);
+    List<Object> present = keys.stream().filter(Objects::nonNull).map(Object.class::cast).toList();
+    return Sql.of("(" + key)
+        .plus(in(present))
+        .plus(present.size() < keys.size() ? " OR " + key + " IS NULL)" : ")");
+  }
+
+  private Sql in(List<Object> keys) {
+    if (keys.isEmpty()) {
+      return Sql.of(" IN (NULL)");
+    }
+    if (brand == Brand.POSTGRES
+        && (keys.get(0) instanceof Integer || keys.get(0) instanceof Long)) {
+      // One array spares the server parsing and planning a parameter for each row.
+      long[] numbers = keys.stream().mapToLong(number -> ((Number) number).longValue()).toArray();
+      return new Sql(" = ANY (?)", List.of((Object) numbers));
+    }
+    return new Sql(" IN (" + String.join(",", Collections.nCopies(keys.size(), "?")) + ")", keys);
   }
 
   private List<@Nullable Object> keys(Sql sql, int most) throws SQLException {

@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -11,10 +12,14 @@ import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Home;
 import invoiceaggregator.testing.UserDb;
 import invoiceaggregator.testing.UserDb.Brand;
+import java.io.ByteArrayOutputStream;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
+import java.util.logging.Logger;
+import java.util.logging.SimpleFormatter;
+import java.util.logging.StreamHandler;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
@@ -255,16 +260,68 @@ class StagingTest {
   }
 
   @Test
-  void theKeyIsAColumnOnlyWhereASettingAsksForIt() {
+  void marksAreRolledBackIfTheSliceIsNotCommitted() {
+    // A sequence counts what is rolled back too.
+    staysNewWhileTheStoreRefuses(
+        staged(
+            Brand.POSTGRES,
+            "CREATE SEQUENCE marks",
+            "ALTER TABLE staged ADD CHECK (status = 'NEW' OR nextval('marks') > 0)"),
+        "SELECT last_value FROM marks");
+  }
+
+  @Test
+  void aTableWithoutTransactionsIsMarkedOnlyAfterTheCommit() {
+    // After each failed poll the service connects anew.
+    staysNewWhileTheStoreRefuses(
+        staged(Brand.MARIADB, "ALTER TABLE staged ENGINE = MyISAM"),
+        "SELECT min(id) FROM information_schema.processlist WHERE db = database()");
+  }
+
+  private void staysNewWhileTheStoreRefuses(UserDb db, String countOfTries) {
+    UserDb store = new UserDb("jdbc:sqlite:" + folder.resolve("store.db"));
+    home.set("database.url", store.url()).start();
+    db.run(row(1, "A-1", "3"));
+    awaitStatuses(db, "DONE");
+    store.run("CREATE TRIGGER refuse BEFORE INSERT ON slice BEGIN SELECT RAISE(ABORT, 'no'); END");
+    long before = Long.parseLong(db.rows(countOfTries).get(0));
+
+    db.run(row(2, "A-2", "3"));
+
+    Home.await().until(() -> Long.parseLong(db.rows(countOfTries).get(0)) > before + 1);
+    assertThat(db.rows("SELECT status FROM staged WHERE id = 2")).containsExactly("NEW");
+    store.run("DROP TRIGGER refuse");
+    awaitStatuses(db, "DONE", "DONE");
+    assertThat(home.count(State.OPEN)).isEqualTo(2);
+  }
+
+  @ParameterizedTest
+  @CsvSource({"invoice_id, note, K-1", "invoiceno, reference, K-1", "invoice_id, invoice_no, A-1"})
+  void theKeyIsTheInvoiceNumberIfItAloneIsCalledOne(String key, String other, String number) {
     UserDb db =
         Brand.SQLITE
             .create(folder)
             .run(
-                "CREATE TABLE staged (invoice_id TEXT, company_id TEXT, amount REAL, status TEXT)",
+                "CREATE TABLE staged (%s, %s, companyid, amount, status)".formatted(key, other),
+                "INSERT INTO staged VALUES ('K-1', 'A-1', 'C1', 5, 'NEW')");
+
+    polling(home, db).set("staging.key-column", key).runOnce();
+
+    assertThat(home.outbox().documents().get(0).at("/entries/0/invoiceId").asText())
+        .isEqualTo(number);
+  }
+
+  @Test
+  void anyOtherKeyIsAColumnOnlyWhereASettingAsksForIt() {
+    UserDb db =
+        Brand.SQLITE
+            .create(folder)
+            .run(
+                "CREATE TABLE staged (our_ref TEXT, company_id TEXT, amount REAL, status TEXT)",
                 "INSERT INTO staged VALUES ('K-1', 'C1', 0.1 + 0.2, 'NEW'), (NULL, 'C1', 5, 'NEW')");
-    polling(home, db).set("staging.key-column", "invoice_id").runOnce();
+    polling(home, db).set("staging.key-column", "our_ref").runOnce();
     db.run("INSERT INTO staged VALUES ('K-2', 'C2', 1, 'NEW')");
-    home.set("input.columns.invoice-id", "invoice_id").runOnce();
+    home.set("input.columns.invoice-id", "ourRef").runOnce();
 
     assertThat(db.rows("SELECT status FROM staged")).containsExactly("DONE", "ERROR", "DONE");
     assertThat(home.outbox().documents())
@@ -295,6 +352,21 @@ class StagingTest {
     assertThat(entry.get("amount").asText()).isEqualTo("1234.56");
     assertThat(entry.get("invoiceDate").asText()).startsWith("2026-12-3").hasSize(10);
     assertThat(entry.at("/attributes/scan").asText()).isEqualTo("YWI=");
+  }
+
+  @Test
+  void theDriverDoesNotLogAMistypedUrl() {
+    ByteArrayOutputStream log = new ByteArrayOutputStream();
+    StreamHandler handler = new StreamHandler(log, new SimpleFormatter());
+    Logger.getLogger("").addHandler(handler);
+    try {
+      polling(home, new UserDb("jdbc:postgresql://localhost?password=secret"));
+      assertThatThrownBy(home::start).hasMessageContaining("invoices.staging.url");
+    } finally {
+      Logger.getLogger("").removeHandler(handler);
+      handler.close();
+    }
+    assertThat(log.toString(UTF_8)).doesNotContain("secret");
   }
 
   @ParameterizedTest
