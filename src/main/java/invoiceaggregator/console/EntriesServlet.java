@@ -12,6 +12,7 @@ import jakarta.servlet.http.HttpServletResponse;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -20,7 +21,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.Semaphore;
-import org.apache.commons.io.IOUtils;
 import org.apache.commons.io.input.ProxyInputStream;
 import org.eclipse.jetty.http.MimeTypes;
 import org.jspecify.annotations.Nullable;
@@ -33,7 +33,7 @@ public final class EntriesServlet extends HttpServlet {
   private static final Set<String> ENCODINGS = Set.of("identity", "gzip", "x-gzip");
   private static final List<String> EXTENSIONS = List.of("csv", "json", "xml", "gzip", "zip");
   private static final int LONGEST_KEY = 255;
-  private static final int LONGEST_DRAIN = 8 << 20;
+  private static final Duration LONGEST_DRAIN = Duration.ofSeconds(10);
 
   private final transient HttpIntake intake;
   private final long mostBytes;
@@ -66,18 +66,25 @@ public final class EntriesServlet extends HttpServlet {
     response.setStatus(reply.status());
     response.setContentType("application/json");
     response.setContentLength(json.length);
-    drain(request);
     response.getOutputStream().write(json);
+    response.flushBuffer();
+    drain(request);
   }
 
   /** Many clients see no answer if the connection closes while they are still sending. */
-  private static void drain(HttpServletRequest request) throws IOException {
-    if (request.getHeader("Expect") == null && request.getContentLengthLong() <= LONGEST_DRAIN) {
-      try {
-        IOUtils.skip(request.getInputStream(), LONGEST_DRAIN);
-      } catch (IOException expected) {
-        // The body broke off, and the answer may still get through.
+  private static void drain(HttpServletRequest request) {
+    if (request.getHeader("Expect") != null) {
+      return;
+    }
+    long deadline = System.nanoTime() + LONGEST_DRAIN.toNanos();
+    byte[] discarded = new byte[8192];
+    try {
+      InputStream rest = request.getInputStream();
+      for (int read = 0; read >= 0 && System.nanoTime() < deadline; ) {
+        read = rest.read(discarded);
       }
+    } catch (IOException expected) {
+      // The sender has hung up.
     }
   }
 

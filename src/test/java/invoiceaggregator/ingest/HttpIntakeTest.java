@@ -170,6 +170,24 @@ class HttpIntakeTest {
     }
   }
 
+  @ParameterizedTest
+  @ValueSource(strings = {"keep-alive", "close"})
+  void aSenderThatReadsOnlyAfterItsWholeBodyIsToldThatItIsTooLarge(String connection)
+      throws IOException {
+    URI url = URI.create(home.set("intake.max-size", "1KB").start().service().url());
+    byte[] body = new byte[24 << 20];
+    try (Socket sender = new Socket(url.getHost(), url.getPort())) {
+      String head =
+          "POST /api/entries HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer %s\r\nConnection: %s\r\nContent-Length: %d\r\n\r\n";
+      sender
+          .getOutputStream()
+          .write(head.formatted(TOKEN, connection, body.length).getBytes(UTF_8));
+      sender.getOutputStream().write(body);
+
+      assertThat(new String(sender.getInputStream().readNBytes(12), UTF_8)).endsWith("413");
+    }
+  }
+
   @Test
   void refusesWhatItCannotTakeAndKeepsNothingOfIt() throws IOException {
     home.set("intake.max-size", "1KB").start();
