@@ -355,6 +355,7 @@
         <version>3.5.6</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <forkCount>2</forkCount>
         </configuration>
       </plugin>
       <plugin>
@@ -407,6 +408,7 @@
         <version>3.6.1</version>
         <configuration>
           <argLine>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx1g</argLine>
+          <forkCount>2</forkCount>
           <classesDirectory>${project.build.outputDirectory}</classesDirectory>
         </configuration>
         <executions>

@@ -39,20 +39,24 @@ public final class Entries {
   /** The entries that exist among these, in order of id. */
   public List<EntryRecord> load(Collection<Long> ids) {
     List<EntryRecord> found = new ArrayList<>(ids.size());
+    load(ids, found::add);
+    return found;
+  }
+
+  void load(Collection<Long> ids, Consumer<EntryRecord> consumer) {
     if (!ids.isEmpty()) {
       Set<Long> wanted = new HashSet<>(ids);
       tx.each(
           Run.SELECT + "WHERE r.id IN (" + RUNS_OF_IDS + ") ORDER BY r.id",
-          row -> Run.read(row, wanted::contains, found::add),
+          row -> Run.read(row, wanted::contains, consumer),
           (Object) wanted.stream().mapToLong(Long::longValue).sorted().toArray());
     }
-    return found;
   }
 
   /** As {@link #load}, with their companies locked so that they can be changed. */
   public List<EntryRecord> lock(Collection<Long> ids) {
     List<EntryRecord> found = load(ids);
-    if (found.isEmpty() || tx.dialect.file() != null) {
+    if (found.isEmpty() || !tx.isShared()) {
       return found;
     }
     tx.companies().lock(found);

@@ -110,9 +110,8 @@ public final class OpenGroups {
    * Writes the groups, once their entries are stored, and seals those that are full.
    *
    * @param fedBy the batch that is being read, or zero
-   * @return how many were sealed
    */
-  public int flush(long fedBy) {
+  public void flush(long fedBy) {
     long now = tx.refreshNow();
     Set<Long> advancing = changed.isEmpty() ? Set.of() : new HashSet<>(tx.batches().advancing());
     List<Group> inserts = new ArrayList<>();
@@ -160,6 +159,5 @@ public final class OpenGroups {
             });
     tx.ledger().count(Ledger.OPEN_GROUPS, inserts.size() - emptied.size());
     new Sealing(tx).seal(full, "size");
-    return full.size();
   }
 }

@@ -73,7 +73,16 @@ public final class Recall {
       }
     }
     ids.addAll(matching(others));
-    return new History(tx.entries().load(ids), usedUp(ids), accepted, firstOrdinal);
+    List<EntryRecord> earlier = new ArrayList<>(ids.size());
+    tx.entries()
+        .load(
+            ids, record -> earlier.add(isOnlyCompared(record) ? record.withoutDetails() : record));
+    return new History(earlier, usedUp(ids), accepted, firstOrdinal);
+  }
+
+  /** Earlier rows may be far wider than the slice's own, and the heap is only sized for those. */
+  private boolean isOnlyCompared(EntryRecord earlier) {
+    return earlier.standing == Standing.ANSWERS && earlier.originId != batch.originId();
   }
 
   /** The entries with an id that a route's own expression gave, which could not be foreseen. */

@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class RunWriter {
   // Reading or changing one entry costs its whole run.
   private static final int MOST_ENTRIES = 128;
+  private static final int MOST_BYTES = 64 << 10;
   private static final int WORTH_A_THREAD = 5000;
 
   private final Tx tx;
@@ -29,7 +30,7 @@ final class RunWriter {
   private final StringBuilder notes = new StringBuilder();
 
   @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Row(EntryRecord first, Totals totals, @Nullable Object[] values) {}
+  private record Row(EntryRecord first, int count, Totals totals, @Nullable Object[] values) {}
 
   private static final class Documents extends ByteArrayOutputStream {
     byte[] packed() {
@@ -68,19 +69,10 @@ final class RunWriter {
   }
 
   private List<Row> render(List<EntryRecord> entries) {
-    List<List<EntryRecord>> runs = new ArrayList<>();
-    for (int from = 0, to = 1; from < entries.size(); to++) {
-      if (to == entries.size()
-          || to - from == MOST_ENTRIES
-          || !continues(entries.get(to - 1), entries.get(to))) {
-        runs.add(entries.subList(from, to));
-        from = to;
-      }
-    }
     try (JsonGenerator out = Json.FACTORY.createGenerator(documents)) {
-      List<Row> rows = new ArrayList<>(runs.size());
-      for (List<EntryRecord> run : runs) {
-        rows.add(row(run, out));
+      List<Row> rows = new ArrayList<>();
+      for (int from = 0; from < entries.size(); from += rows.get(rows.size() - 1).count) {
+        rows.add(row(entries, from, out));
       }
       return rows;
     } catch (IOException e) {
@@ -102,12 +94,15 @@ final class RunWriter {
         && Objects.equals(a.reason, b.reason);
   }
 
-  private Row row(List<EntryRecord> run, JsonGenerator out) throws IOException {
+  /** Renders the run that begins at {@code from}. */
+  private Row row(List<EntryRecord> entries, int from, JsonGenerator out) throws IOException {
     Totals totals = new Totals();
     documents.reset();
     notes.setLength(0);
-    for (EntryRecord record : run) {
-      if (!notes.isEmpty()) {
+    int to = from;
+    do {
+      EntryRecord record = entries.get(to);
+      if (to++ > from) {
         out.writeRaw(",\n");
       }
       out.writeStartObject();
@@ -115,12 +110,15 @@ final class RunWriter {
       out.writeEndObject();
       note(record);
       totals.add(record.entry);
-    }
+    } while (to < entries.size()
+        && to - from < MOST_ENTRIES
+        && documents.size() < MOST_BYTES
+        && continues(entries.get(to - 1), entries.get(to)));
     out.flush();
-    EntryRecord first = run.get(0);
+    EntryRecord first = entries.get(from);
     @Nullable Object[] values = {
       first.id,
-      run.size(),
+      to - from,
       first.state().isCounted() ? Run.COUNTED : first.state().toString(),
       first.standing.name(),
       first.takenBack ? 1 : 0,
@@ -133,7 +131,7 @@ final class RunWriter {
       notes.toString(),
       documents.packed()
     };
-    return new Row(first, totals, values);
+    return new Row(first, to - from, totals, values);
   }
 
   private void note(EntryRecord record) {

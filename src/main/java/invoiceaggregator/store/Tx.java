@@ -47,6 +47,10 @@ public final class Tx {
     return now;
   }
 
+  boolean isShared() {
+    return store.isShared();
+  }
+
   public Batches batches() {
     return new Batches(this);
   }
