@@ -2,8 +2,8 @@ package invoiceaggregator.operations;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import invoiceaggregator.model.Money;
+import invoiceaggregator.model.PlainText;
 import invoiceaggregator.model.SettingException;
-import invoiceaggregator.model.SpreadsheetText;
 import invoiceaggregator.model.State;
 import invoiceaggregator.model.Tally;
 import invoiceaggregator.store.Receipts;
@@ -63,8 +63,8 @@ public record Report(LocalDate from, LocalDate to, boolean byDayReceived) {
                 .forEach(
                     (currency, sum) ->
                         csv.writeRecord(
-                            SpreadsheetText.guard(company),
-                            SpreadsheetText.guard(currency),
+                            PlainText.cell(company),
+                            PlainText.cell(currency),
                             state.toString(),
                             Long.toString(sum.count()),
                             Money.text(sum.amount(), currency)));

@@ -6,8 +6,8 @@ import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.InvoiceNumbers;
 import invoiceaggregator.model.Json;
+import invoiceaggregator.model.PlainText;
 import invoiceaggregator.model.SettingException;
-import invoiceaggregator.model.SpreadsheetText;
 import invoiceaggregator.model.State;
 import invoiceaggregator.store.Cursor;
 import invoiceaggregator.store.EntrySearch;
@@ -86,10 +86,10 @@ public record Search(
   private static String cell(Hit hit, String column) {
     return switch (column) {
       case "amount" -> hit.document.text(column);
-      case "batch" -> SpreadsheetText.guard(hit.record.batchName);
+      case "batch" -> PlainText.cell(hit.record.batchName);
       case "line" ->
           hit.record.batchName.isEmpty() ? "" : Integer.toString(hit.record.entry.source().line());
-      default -> SpreadsheetText.guard(hit.document.text(column));
+      default -> PlainText.cell(hit.document.text(column));
     };
   }
 

@@ -158,7 +158,7 @@ class SearchTest {
       assertThat(fine(home, "trace", "E1-3").out())
           .contains("@x\\u001b[2J")
           .doesNotContain("\u001b");
-      assertThat(fine(home, "search", "--csv").out()).contains(",'=cmd(),'@x", ",-5.00,");
+      assertThat(fine(home, "search", "--csv").out()).contains(",'=cmd(),'@x\\u001b[2J", ",-5.00,");
       home.flush();
       JsonNode entry = fine(home, "search", "--json", "--company", "söhne").json().get(0);
       assertThat(entry.get("amount").textValue()).isEqualTo("12.30");
