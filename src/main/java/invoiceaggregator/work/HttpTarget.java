@@ -7,8 +7,11 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.net.URI;
 import java.time.Clock;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.regex.Pattern;
 import org.apache.camel.component.http.HttpClientConfigurer;
 import org.apache.camel.component.http.HttpEndpoint;
 import org.apache.hc.client5.http.classic.ExecChain;
@@ -28,6 +31,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class HttpTarget {
   private static final int LONGEST_ANSWER = 1 << 20;
+  private static final Pattern CREDENTIAL =
+      Pattern.compile("auth|token|secret|passw|key|cookie", Pattern.CASE_INSENSITIVE);
 
   private final URI url;
   private final Map<String, String> headers;
@@ -101,8 +106,27 @@ public final class HttpTarget {
     }
   }
 
-  /** Cuts an endless answer short, and hides a token that it quotes, since answers are logged. */
-  private static ClassicHttpResponse read(
+  /** An error may quote the request, and it is logged and shown to every user of the console. */
+  private byte[] withoutSecrets(byte[] answer, @Nullable String token) {
+    List<String> secrets = new ArrayList<>();
+    secrets.add(Objects.toString(token, ""));
+    secrets.add(Objects.toString(url.getRawQuery(), ""));
+    headers.forEach(
+        (name, value) -> {
+          if (CREDENTIAL.matcher(name).find()) {
+            // The last word, since a scheme such as Bearer may come first.
+            secrets.add(value.substring(value.lastIndexOf(' ') + 1));
+          }
+        });
+    String text = new String(answer, ISO_8859_1);
+    for (String secret : secrets) {
+      text = secret.isEmpty() ? text : text.replace(secret, "(hidden)");
+    }
+    return text.getBytes(ISO_8859_1);
+  }
+
+  /** Cuts an endless answer short. */
+  private ClassicHttpResponse read(
       ClassicHttpResponse response, ExecChain.Scope scope, @Nullable String token)
       throws IOException {
     HttpEntity entity = response.getEntity();
@@ -115,10 +139,7 @@ public final class HttpTarget {
     } else {
       entity.close();
     }
-    byte[] body =
-        token == null || response.getCode() < 300
-            ? start
-            : new String(start, ISO_8859_1).replace(token, "(token)").getBytes(ISO_8859_1);
+    byte[] body = response.getCode() < 300 ? start : withoutSecrets(start, token);
     response.setEntity(
         new HttpEntityWrapper(entity) {
           @Override
