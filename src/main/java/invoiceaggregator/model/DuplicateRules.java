@@ -227,7 +227,8 @@ public final class DuplicateRules {
       return null;
     }
     for (EntryRecord earlier : predecessors.getOrDefault(predecessorOf(row), List.of())) {
-      if (!earlier.takenBack && earlier.state() != State.SKIPPED) {
+      // One that was taken back and still answers was replaced, so its correction is counted.
+      if (earlier.takenBack || earlier.state() != State.SKIPPED) {
         return earlier;
       }
     }

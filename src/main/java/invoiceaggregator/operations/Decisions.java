@@ -133,7 +133,7 @@ public final class Decisions {
 
   private void release(
       Tx tx, List<EntryRecord> held, boolean replace, @Nullable String replaces, Result result) {
-    Corrections corrections = new Corrections(tx, held);
+    Corrections corrections = new Corrections(tx, replace ? held : List.of(), List.of());
     List<EntryRecord> released = new ArrayList<>();
     List<Long> corrected = new ArrayList<>();
     List<Event> events = new ArrayList<>();
@@ -167,7 +167,7 @@ public final class Decisions {
     tx.calls().release(released);
     if (!corrected.isEmpty()) {
       // They go on answering, so that the wrong row is a duplicate if it is sent again.
-      new TakeBack(tx).apply(tx.entries().lock(corrected), "Replaced by a correction");
+      new TakeBack(tx).apply(tx.entries().lock(corrected), Corrections.REPLACED);
     }
     tx.events().add(events);
     result.done = released.size();
@@ -199,6 +199,7 @@ public final class Decisions {
   }
 
   private void dismiss(Tx tx, List<EntryRecord> records, Result result) {
+    Corrections.undo(tx, records, signature);
     List<Event> events = new ArrayList<>();
     for (EntryRecord record : records) {
       String why = record.reason == null ? "" : " (" + record.reason + ")";

@@ -109,11 +109,14 @@ public final class Views {
               tx.entries().load(page.map(hit -> hit.record().relatedId).items()).stream()
                   .collect(Collectors.toMap(record -> record.id, record -> record));
           List<EntryRecord> shown = new ArrayList<>(related.values());
-          Corrections corrections = new Corrections(tx, shown);
+          List<EntryRecord> held =
+              page.map(Search.Hit::record).items().stream()
+                  .filter(record -> record.state() == State.HELD)
+                  .toList();
+          Corrections corrections = new Corrections(tx, held, shown);
           Map<Long, List<EntryRecord>> candidates = new HashMap<>();
-          for (EntryRecord record : page.map(Search.Hit::record).items()) {
-            List<EntryRecord> found =
-                record.state() == State.HELD ? corrections.candidates(record) : List.of();
+          for (EntryRecord record : held) {
+            List<EntryRecord> found = corrections.candidates(record);
             candidates.put(record.id, found);
             found.stream().limit(MOST_CANDIDATES).forEach(shown::add);
           }
@@ -134,7 +137,7 @@ public final class Views {
   }
 
   public Page<Document> batches(boolean onlyRejected, @Nullable Cursor after, int limit) {
-    return store.read(
+    return store.snapshot(
         tx ->
             new Listings(tx)
                 .batches(onlyRejected ? Batch.Stage.REJECTED : null, after, limit)

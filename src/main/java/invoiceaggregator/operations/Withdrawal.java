@@ -26,6 +26,7 @@ import java.util.stream.LongStream;
 public final class Withdrawal {
   private static final int STEP = 2000;
   private static final int MOST_EVENTS = 1000;
+  private static final int MOST_COPIES = 100;
   private static final String FINISHED = "withdrawn";
 
   private record Counts(long takenBack, long reversals, long held, long uncorrected) {
@@ -46,23 +47,22 @@ public final class Withdrawal {
     this.signature = signature;
   }
 
+  /** Takes back the batch, with what {@code reprocess} has read of it so far. */
   public Document withdraw(String name) {
-    Batch batch = store.write(tx -> begin(tx, name));
+    List<Batch> readings = store.write(tx -> begin(tx, name));
+    Batch batch = readings.get(0);
     Counts counts = new Counts(0, 0, 0, 0);
-    for (long from = 0; from < batch.stored(); from += STEP) {
-      List<Long> ids =
-          LongStream.range(from, Math.min(batch.stored(), from + STEP))
-              .mapToObj(position -> Ids.entryId(batch.id(), position))
-              .toList();
-      counts = counts.plus(store.write(tx -> step(tx, batch, ids)));
+    for (Batch reading : readings) {
+      for (long from = 0; from < reading.stored(); from += STEP) {
+        List<Long> ids =
+            LongStream.range(from, Math.min(reading.stored(), from + STEP))
+                .mapToObj(position -> Ids.entryId(reading.id(), position))
+                .toList();
+        counts = counts.plus(store.write(tx -> step(tx, reading, ids)));
+      }
     }
-    String message = message(batch, counts);
-    store.change(
-        tx -> {
-          if (!isFinished(tx, batch)) {
-            tx.events().add(Subject.BATCH, batch.id(), FINISHED, message);
-          }
-        });
+    Counts all = counts;
+    String message = store.write(tx -> finish(tx, readings, all));
     return new Document()
         .with("message", message)
         .with("batchId", Ids.batch(batch.id()))
@@ -71,13 +71,26 @@ public final class Withdrawal {
         .with("held", counts.held);
   }
 
-  private Batch begin(Tx tx, String name) {
-    Batch batch = Names.batch(tx, name, one -> hasSomethingToTakeBack(tx, one));
+  /** Marks and returns the batch, followed by its later readings that go with it. */
+  private List<Batch> begin(Tx tx, String name) {
+    Batch batch =
+        Names.batch(tx, name, one -> hasSomethingToTakeBack(tx, one) && !goesWithEarlier(tx, one));
     if (batch.kind() == Batch.Kind.REPAIR) {
       throw new RefusedException(
           Ids.batch(batch.id())
               + " holds reversals, which cannot be withdrawn. Send the entries again instead");
     }
+    List<Batch> readings = new ArrayList<>(List.of(mark(tx, batch)));
+    for (Batch again : new Listings(tx).rereadings(batch)) {
+      // A reading that was asked for after the withdrawal is the right one, and stays.
+      if (batch.withdrawnAt() == 0 || again.withdrawnAt() != 0) {
+        readings.add(mark(tx, again));
+      }
+    }
+    return readings;
+  }
+
+  private Batch mark(Tx tx, Batch batch) {
     if (batch.withdrawnAt() != 0) {
       return batch;
     }
@@ -92,9 +105,39 @@ public final class Withdrawal {
     return batch.kind() == Batch.Kind.TABLE ? batch : tx.batches().withdraw(batch);
   }
 
+  private static String finish(Tx tx, List<Batch> readings, Counts counts) {
+    List<Batch> left =
+        new Listings(tx)
+            .sameBytes(readings.get(0), MOST_COPIES).stream()
+                .filter(copy -> copy.withdrawnAt() == 0 && hasSomethingToTakeBack(tx, copy))
+                .toList();
+    String message = message(readings, counts, left);
+    for (Batch reading : readings) {
+      if (!isFinished(tx, reading)) {
+        tx.events().add(Subject.BATCH, reading.id(), FINISHED, message);
+      }
+    }
+    return message;
+  }
+
+  /** Whether withdrawing an earlier reading of its file would take this one back too. */
+  private static boolean goesWithEarlier(Tx tx, Batch batch) {
+    return batch.rereads() != 0
+        && tx.batches()
+            .byId(batch.rereads())
+            .filter(
+                earlier ->
+                    (earlier.withdrawnAt() == 0 || batch.withdrawnAt() != 0)
+                        && !isFinished(tx, earlier))
+            .isPresent();
+  }
+
   private static boolean hasSomethingToTakeBack(Tx tx, Batch batch) {
-    Tally tally = new Listings(tx).tallied(batch).tally();
-    return (!batch.isFinished() || tally.received() > tally.of(State.DUPLICATE).count())
+    Listings listings = new Listings(tx);
+    Tally tally = listings.tallied(batch).tally();
+    return (!batch.isFinished()
+            || tally.received() > tally.of(State.DUPLICATE).count()
+            || !listings.rereadings(batch).isEmpty())
         && !isFinished(tx, batch);
   }
 
@@ -105,13 +148,17 @@ public final class Withdrawal {
   }
 
   private Counts step(Tx tx, Batch batch, List<Long> ids) {
+    List<EntryRecord> all = tx.entries().lock(ids);
     List<EntryRecord> records =
-        tx.entries().lock(ids).stream()
-            .filter(record -> record.isLive() || record.standing != Standing.NONE)
-            .toList();
+        all.stream().filter(record -> record.isLive() || record.standing != Standing.NONE).toList();
     List<EntryRecord> live = records.stream().filter(EntryRecord::isLive).toList();
     int held = holdDuplicates(tx, batch, live);
-    int uncorrected = forgetCorrected(tx, batch, live);
+    // What they replaced within the batch is withdrawn with them.
+    int uncorrected =
+        Corrections.undo(
+            tx,
+            all.stream().filter(record -> Ids.batchOf(record.relatedId) != batch.id()).toList(),
+            signature);
     records.forEach(record -> record.standing = Standing.NONE);
     int reversals =
         new TakeBack(tx).apply(records, "Withdrawn with batch " + Ids.batch(batch.id())).size();
@@ -155,37 +202,17 @@ public final class Withdrawal {
     return heirs.size();
   }
 
-  /** An entry whose correction is withdrawn must not make a duplicate of its own return. */
-  private int forgetCorrected(Tx tx, Batch batch, List<EntryRecord> live) {
-    List<Long> ids =
-        live.stream()
-            .filter(
-                record ->
-                    record.counts()
-                        && record.relatedId != 0
-                        && Ids.batchOf(record.relatedId) != batch.id())
-            .map(record -> record.relatedId)
-            .toList();
-    List<EntryRecord> corrected =
-        tx.entries().lock(ids).stream()
-            .filter(earlier -> earlier.takenBack && earlier.standing == Standing.ANSWERS)
-            .toList();
-    for (EntryRecord earlier : corrected) {
-      earlier.standing = Standing.NONE;
-      signature.record(
-          tx,
-          Subject.ENTRY,
-          earlier.id,
-          "uncorrected",
-          "Its correction was withdrawn. To count it again, send it again or reprocess its batch.");
-    }
-    tx.entries().update(corrected);
-    return corrected.size();
-  }
-
-  private static String message(Batch batch, Counts counts) {
-    return "%s (%s) is withdrawn. Entries taken back: %d, of which by a reversal: %d."
-            .formatted(Ids.batch(batch.id()), batch.name(), counts.takenBack, counts.reversals)
+  private static String message(List<Batch> readings, Counts counts, List<Batch> left) {
+    Batch batch = readings.get(0);
+    return "%s (%s) is withdrawn%s. Entries taken back: %d, of which by a reversal: %d."
+            .formatted(
+                Ids.batch(batch.id()),
+                batch.name(),
+                readings.size() == 1
+                    ? ""
+                    : ", with what was reprocessed as " + ids(readings.subList(1, readings.size())),
+                counts.takenBack,
+                counts.reversals)
         + (counts.held == 0
             ? ""
             : " Rows of other batches that were duplicates of these, and are now held: "
@@ -196,10 +223,12 @@ public final class Withdrawal {
             : " Entries that these had replaced, and that stay taken back until they are sent again: "
                 + counts.uncorrected
                 + ".")
-        + (counts.takenBack == 0 && batch.originId() != batch.id() && batch.originId() != 0
-            ? " The same bytes came first as "
-                + Ids.batch(batch.originId())
-                + ", which this leaves as it is."
-            : "");
+        + (left.isEmpty()
+            ? ""
+            : " The same bytes also came as " + ids(left) + ", whose entries stay as they are.");
+  }
+
+  private static String ids(List<Batch> batches) {
+    return batches.stream().map(batch -> Ids.batch(batch.id())).collect(Collectors.joining(", "));
   }
 }

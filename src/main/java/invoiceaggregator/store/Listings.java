@@ -3,7 +3,13 @@ package invoiceaggregator.store;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Tally;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** The lists of batches and open groups that operators read. */
@@ -52,17 +58,40 @@ public final class Listings {
                 stage.name(),
                 before,
                 limit + 1);
-    return Page.of(found, limit, batch -> new Cursor(0, 0, batch.id())).map(this::tallied);
+    Map<Long, Tally> tallies = tallies(found);
+    return Page.of(found, limit, batch -> new Cursor(0, 0, batch.id()))
+        .map(batch -> new Tallied(batch, Objects.requireNonNull(tallies.get(batch.id()))));
   }
 
   public Tallied tallied(Batch batch) {
-    return new Tallied(
-        batch,
-        tx.first(
-                "SELECT tally FROM batch WHERE id = ?",
-                row -> Tally.decode(row.getString(1)),
-                batch.id())
-            .orElseThrow());
+    return new Tallied(batch, Objects.requireNonNull(tallies(List.of(batch)).get(batch.id())));
+  }
+
+  private Map<Long, Tally> tallies(List<Batch> batches) {
+    Map<Long, Tally> tallies = new HashMap<>();
+    tx.each(
+        "SELECT b.id, b.tally FROM {list} CROSS JOIN batch b WHERE b.id = k.value",
+        row -> tallies.put(row.getLong(1), Tally.decode(row.getString(2))),
+        (Object) batches.stream().mapToLong(Batch::id).toArray());
+    return tallies;
+  }
+
+  /** The batches that {@code reprocess} has made of this one, and of those in turn. */
+  public List<Batch> rereadings(Batch batch) {
+    Set<Long> family = new HashSet<>(Set.of(batch.id()));
+    List<Batch> found = new ArrayList<>();
+    for (Batch later :
+        tx.list(
+            Batches.SELECT + "WHERE name = ? AND id > ? AND rereads <> 0 ORDER BY name, id",
+            Batches::map,
+            batch.name(),
+            batch.id())) {
+      if (family.contains(later.rereads())) {
+        family.add(later.id());
+        found.add(later);
+      }
+    }
+    return found;
   }
 
   /**

@@ -44,7 +44,9 @@ class ApiTest {
             .set("console.users.auditor.read-only", true)
             .start()
             .read("a.csv", HEAD + "A & B,1,100,EUR\nA & B,2,5,EUR\nA & B,3,6,EUR\nC,1,7,EUR\n")
-            .read("b.csv", HEAD + "C,1,8,EUR\n");
+            .read("b.csv", HEAD + "C,1,8,EUR\n")
+            .read("c.csv", HEAD + "D,1,1,EUR\n")
+            .read("d.csv", HEAD + "D,1,2,EUR\n");
   }
 
   @AfterAll
@@ -76,6 +78,15 @@ class ApiTest {
     assertThat(json(first).findValuesAsText("invoiceId")).containsExactly("3", "2");
     assertThat(json(last).findValuesAsText("invoiceId")).containsExactly("1");
     assertThat(last.headers().firstValue("Link")).isEmpty();
+  }
+
+  @Test
+  void aHeldEntryIsListedWithWhatItMayCorrect() {
+    JsonNode held = json(get("/api/conflicts?state=held")).get(0);
+
+    assertThat(held.get("mayCorrect").findValuesAsText("entryId")).containsExactly("E3-0");
+    assertThat(json(get("/api/conflicts?state=duplicate"))).isEmpty();
+    assertThat(json(get("/api/batches?limit=1")).at("/0/entries/held").asInt()).isEqualTo(1);
   }
 
   @Test

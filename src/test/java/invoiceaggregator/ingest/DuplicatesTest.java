@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import static invoiceaggregator.testing.EInvoices.eInvoice;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import invoiceaggregator.model.EntryRecord;
@@ -215,22 +216,6 @@ class DuplicatesTest {
       assertThat(readText("plain", eInvoice("R-2", "384", "90.00", "R-1"))).isEqualTo("held");
       assertThat(lastEntries().get(0).relatedId).isEqualTo(predecessor);
       assertThat(readText("plain", eInvoice("R-3", "384", "80.00", "R-0"))).isEqualTo("open");
-    }
-
-    private static String eInvoice(String number, String type, String amount, String refersTo) {
-      return """
-          <Invoice xmlns="urn:oasis:names:specification:ubl:schema:xsd:Invoice-2"
-              xmlns:a="urn:oasis:names:specification:ubl:schema:xsd:CommonAggregateComponents-2"
-              xmlns:b="urn:oasis:names:specification:ubl:schema:xsd:CommonBasicComponents-2">
-            <b:ID>%s</b:ID><b:IssueDate>2026-01-05</b:IssueDate><b:InvoiceTypeCode>%s</b:InvoiceTypeCode>
-            <a:BillingReference><a:InvoiceDocumentReference><b:ID>%s</b:ID></a:InvoiceDocumentReference></a:BillingReference>
-            <a:AccountingSupplierParty><a:Party><a:PartyLegalEntity>
-              <b:RegistrationName>Corrector</b:RegistrationName>
-            </a:PartyLegalEntity></a:Party></a:AccountingSupplierParty>
-            <a:LegalMonetaryTotal><b:PayableAmount currencyID="EUR">%s</b:PayableAmount></a:LegalMonetaryTotal>
-          </Invoice>
-          """
-          .formatted(number, type, refersTo, amount);
     }
 
     @Test

@@ -1,5 +1,6 @@
 package invoiceaggregator.operations;
 
+import static invoiceaggregator.testing.EInvoices.eInvoice;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -10,15 +11,18 @@ import invoiceaggregator.store.StoreException;
 import invoiceaggregator.store.StoreSettings;
 import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Home;
+import invoiceaggregator.testing.Inbox;
 import invoiceaggregator.testing.Receiver;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -296,6 +300,144 @@ class RepairTest {
       assertThat(delivered(home)).isEqualTo(Map.of("C", "20.00"));
       assertThat(fine(home, "trace", id(home, "20.00")).out())
           .containsSubsequence("HTTP 410", "retry", "HTTP 204", "Sealed");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void correctedEInvoicesThatAllNameTheOriginalLeaveOnlyTheLast(Database database) {
+    try (Home home = new Home(folder, database).start()) {
+      home.read("1.xml", eInvoice("R-1", "380", "100.00", "none")).flush();
+      home.read("2.xml", eInvoice("R-2", "384", "120.00", "R-1"));
+      fine(home, "release", "--replace", "E2-0");
+      assertThat(home.command("release", "--replace", "E2-0").status()).isEqualTo(1);
+      home.read("3.xml", eInvoice("R-3", "384", "130.00", "R-1"))
+          .read("4.xml", eInvoice("R-4", "384", "140.00", "R-1"));
+      assertThat(delivered(home)).containsOnly(Map.entry("Corrector", "120.00"));
+
+      fine(home, "release", "--replace", id(home, "130.00"), id(home, "140.00"));
+
+      assertThat(delivered(home)).containsOnly(Map.entry("Corrector", "140.00"));
+    }
+  }
+
+  @Test
+  void aRepeatWithinItsBatchReplacesNeitherItsTwinNorAnotherCompanysEntry() {
+    try (Home home = new Home(folder, Database.SQLITE).start()) {
+      home.read("a.csv", HEAD + "C,1,10,EUR\nC,1,10,EUR\n").read("b.csv", HEAD + "D,1,7,EUR\n");
+
+      assertThat(home.command("release", "--replace", "--batch", "a.csv").status()).isEqualTo(1);
+      assertThat(home.command("release", "E1-1", "--replaces", "E2-0").err())
+          .contains("another company");
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00", "D", "7.00"));
+    }
+  }
+
+  @Test
+  void anInvoiceCanBeSentAgainOnceItsCorrectionsAreDismissedOrAllWithdrawn() {
+    try (Home home = new Home(folder, Database.SQLITE).start()) {
+      String first = HEAD + "C,1,100,EUR\nD,1,10,EUR\n";
+      home.read("a.csv", first)
+          .read("b.csv", HEAD + "C,1,120,EUR\n")
+          .read("c.csv", HEAD + "C,1,130,EUR\n")
+          .read("d.csv", HEAD + "D,1,12,EUR\n")
+          .close();
+      fine(home, "release", "--replace", "E2-0", "E3-0", "E4-0");
+
+      fine(home, "dismiss", "E4-0");
+      fine(home, "withdraw", "c.csv");
+      fine(home, "withdraw", "b.csv");
+
+      home.start().read("again.csv", first);
+      // A dismissed row is still a row of its invoice, so a person confirms that one.
+      fine(home, "release", "--batch", "again.csv");
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "100.00", "D", "10.00"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aWithdrawalTakesBackWhatWasReprocessedBeforeItAndNotAfter(Database database) {
+    try (Home home = new Home(folder, database).start()) {
+      String text = "companyId,invoiceId,zork\nC,1,10.00\n";
+      home.read("odd.csv", text).set("input.columns.amount", "zork").restart();
+      fine(home, "reprocess", "B1");
+      home.awaitCount(State.OPEN, 1).read("copy.csv", text);
+
+      assertThat(fine(home, "withdraw", "copy.csv").out()).contains("also came as B2");
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
+      assertThat(fine(home, "withdraw", "odd.csv").out()).contains("reprocessed as B2");
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "0.00"));
+
+      fine(home, "reprocess", "B1");
+      home.awaitCount(State.OPEN, 1);
+      fine(home, "withdraw", "B1");
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aBatchThatIsWithdrawnHalfReadIsNotReadOn(Database database) {
+    String text =
+        IntStream.range(0, 30)
+            .mapToObj(i -> "C," + i + ",1,EUR\n")
+            .collect(Collectors.joining("", HEAD, ""));
+    AtomicInteger slicesLeft = new AtomicInteger(1);
+    try (Home home = new Home(folder, database).set("intake.slice-size", 10)) {
+      home.commits(
+              commit -> {
+                if (Home.isCommittingASlice() && slicesLeft.getAndDecrement() <= 0) {
+                  throw new SQLException("The disk is full");
+                }
+                commit.run();
+              })
+          .start();
+      Inbox.drop(home.inbox(), "a.csv", text);
+      home.awaitCount(State.OPEN, 10).close();
+
+      fine(home, "withdraw", "a.csv");
+      home.commits(Store.Commits.PLAIN).start().read("again.csv", text);
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "30.00"));
+      assertThat(home.count(State.SKIPPED)).isEqualTo(10);
+    }
+  }
+
+  @Test
+  void anInvoiceWhoseCorrectionGotNoCallBackAndIsDismissedCanBeSentAgain() {
+    try (Receiver service = Receiver.start().answer(Receiver.Answer.status(202));
+        Home home = new Home(folder, Database.SQLITE).start()) {
+      home.read("a.csv", HEAD + "C,1,100,EUR\n").read("b.csv", HEAD + "C,1,120,EUR\n");
+      home.set("service.url", service.url()).set("service.callback-timeout", "1ms").restart();
+      fine(home, "release", "--replace", "E2-0");
+      home.awaitCount(State.HELD, 1);
+
+      fine(home, "dismiss", "E2-0");
+      service.answer(Receiver.Answer.status(204));
+      fine(home.read("again.csv", HEAD + "C,1,100,EUR\n"), "release", "E3-0");
+
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "100.00"));
+    }
+  }
+
+  @Test
+  void theTraceHidesTheSecretsThatARefusalQuotes() {
+    var refusal =
+        new Receiver.Answer(410, Map.of(), "No k3y-of-ours for ?code=s1gned", Duration.ZERO);
+    try (Receiver receiver = Receiver.start().answer(refusal);
+        Home home =
+            new Home(folder, Database.SQLITE)
+                .set("delivery.http.url", receiver.url() + "?code=s1gned")
+                .set("delivery.http.headers.Authorization", "Bearer k3y-of-ours")
+                .start()) {
+      home.read("a.csv", HEAD + "C,1,10,EUR\n").flush();
+
+      assertThat(fine(home, "trace", "E1-0").out())
+          .contains("No (hidden) for ?(hidden)")
+          .doesNotContain("k3y", "s1gned");
     }
   }
 

@@ -174,7 +174,8 @@ final class Story {
     for (Entry entry : concerned) {
       touched.add(subject(entry.row));
       // The books do not follow what a later row would do to an heir or an uncorrected entry.
-      if (step instanceof Step.Withdraw
+      if ((step instanceof Step.Withdraw
+              || (step instanceof Step.Dismiss && entry.fate() != Fate.HELD))
           && ofInvoice(entry.row).stream()
               .anyMatch(other -> other.isResent() || other.fate() == Fate.TAKEN_BACK)) {
         closed.add(subject(entry.row));

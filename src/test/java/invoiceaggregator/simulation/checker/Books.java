@@ -97,8 +97,15 @@ public final class Books {
     } else if (step instanceof Step.Dismiss dismiss) {
       at(dismiss.entry()).fate = Fate.SKIPPED;
     } else if (step instanceof Step.Withdraw withdraw) {
-      withdrawn.add(withdraw.batch());
-      entries(entry -> entry.batch.equals(withdraw.batch())).forEach(this::withdraw);
+      // The first withdrawal also takes back what has been reprocessed until then.
+      boolean first = withdrawn.add(withdraw.batch());
+      List<Entry> wrong =
+          entries(
+              entry ->
+                  entry.batch.equals(withdraw.batch())
+                      || (first && entry.batch.startsWith(withdraw.batch() + " again at ")));
+      wrong.forEach(entry -> withdrawn.add(entry.batch));
+      wrong.forEach(this::withdraw);
     } else if (step instanceof Step.WorkerReturns) {
       workerAway = false;
       entries(entry -> entry.fate == Fate.WAITING).forEach(entry -> entry.fate = Fate.COUNTED);
