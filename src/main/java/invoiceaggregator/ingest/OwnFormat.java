@@ -86,17 +86,7 @@ public final class OwnFormat {
         Entry entry = converted.next();
         return entry == null
             ? null
-            : new Entry(
-                new Source(entry.source().line(), entry.source().line(), null),
-                entry.scope(),
-                entry.companyId(),
-                entry.invoiceId(),
-                entry.amount(),
-                entry.currency(),
-                entry.invoiceDate(),
-                entry.attributes(),
-                entry.corrects(),
-                entry.problem());
+            : entry.at(new Source(entry.source().line(), entry.source().line(), null));
       }
 
       @Override

@@ -49,7 +49,7 @@ final class StagingEntries {
       String key = row.keyText();
       Entry entry = mapper.entry(sourceOf(key), row.values().subList(0, width));
       if (row.key() == null) {
-        entry = rejected(entry, "the key in " + keyColumn + " is null");
+        entry = entry.rejectedFor("the key in " + keyColumn + " is null");
       }
       if (!key.equals(lastKey)) {
         // Clearing would cost as much as the largest key's rows, at every later key.
@@ -81,19 +81,5 @@ final class StagingEntries {
       }
     }
     return Integer.valueOf(key);
-  }
-
-  private static Entry rejected(Entry entry, String problem) {
-    return new Entry(
-        entry.source(),
-        entry.scope(),
-        entry.companyId(),
-        entry.invoiceId(),
-        entry.amount(),
-        entry.currency(),
-        entry.invoiceDate(),
-        entry.attributes(),
-        entry.corrects(),
-        problem);
   }
 }

@@ -32,6 +32,28 @@ public record Entry(
     return Objects.requireNonNull(amount);
   }
 
+  public Entry at(Source place) {
+    return with(place, amount, attributes, problem);
+  }
+
+  public Entry negated() {
+    return with(source, money().negate(), attributes, problem);
+  }
+
+  public Entry withoutAttributes() {
+    return with(source, amount, Attributes.NONE, problem);
+  }
+
+  public Entry rejectedFor(String reason) {
+    return with(source, amount, attributes, reason);
+  }
+
+  private Entry with(
+      Source place, @Nullable BigDecimal money, Attributes others, @Nullable String reason) {
+    return new Entry(
+        place, scope, companyId, invoiceId, money, currency, invoiceDate, others, corrects, reason);
+  }
+
   /** Whether the amounts are equal, and neither date nor currency differs. */
   public boolean agreesWith(Entry other) {
     return money().compareTo(other.money()) == 0

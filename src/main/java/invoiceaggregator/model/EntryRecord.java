@@ -98,21 +98,7 @@ public final class EntryRecord {
 
   /** A stored entry with only what the duplicate rules and the totals need. */
   public EntryRecord withoutDetails() {
-    EntryRecord bare =
-        new EntryRecord(
-            new Entry(
-                entry.source(),
-                entry.scope(),
-                entry.companyId(),
-                entry.invoiceId(),
-                entry.amount(),
-                entry.currency(),
-                entry.invoiceDate(),
-                Attributes.NONE,
-                entry.corrects(),
-                entry.problem()),
-            batchName,
-            originId);
+    EntryRecord bare = new EntryRecord(entry.withoutAttributes(), batchName, originId);
     bare.id = id;
     bare.relatedId = relatedId;
     bare.groupId = groupId;

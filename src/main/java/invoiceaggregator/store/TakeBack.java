@@ -1,7 +1,6 @@
 package invoiceaggregator.store;
 
 import invoiceaggregator.model.Batch;
-import invoiceaggregator.model.Entry;
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.State;
@@ -69,20 +68,9 @@ public final class TakeBack {
   }
 
   private static EntryRecord reversalOf(EntryRecord record, Batch batch) {
-    Entry entry = record.entry;
-    Entry negated =
-        new Entry(
-            entry.source(),
-            entry.scope(),
-            entry.companyId(),
-            entry.invoiceId(),
-            entry.money().negate(),
-            entry.currency(),
-            entry.invoiceDate(),
-            entry.attributes(),
-            null,
-            null);
-    EntryRecord reversal = new EntryRecord(negated, record.batchName, batch.originId());
+
+    EntryRecord reversal =
+        new EntryRecord(record.entry.negated(), record.batchName, batch.originId());
     reversal.reversal = true;
     reversal.result = record.result;
     reversal.related = record;
