@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Wires a relay to each delivery route. */
 final class Sinks {
   // Files that are synced side by side share the work of the disk's journal.
-  private static final int FILE_WRITERS = 12;
+  private static final int FILE_WRITERS = 6;
   private static final int FILES_AHEAD = 1024;
   private static final long CATCH_UP_MILLIS = 5000;
 

@@ -163,22 +163,9 @@ public final class BatchReader implements AutoCloseable {
       int from = batch.nextOrdinal();
       for (List<EntryRecord> entries = slicer.take(); !entries.isEmpty(); entries = slicer.take()) {
         int to = entries.get(entries.size() - 1).entry.source().ordinal() + 1;
-        Future<?> next = slicer.hasMore() ? readAhead.cutNext(slicer) : null;
-        if (next == null && batch.kind() == Batch.Kind.FILE) {
-          readAhead.guessAfter(job, readings);
-        }
-        try {
-          done =
-              progress.reach(
-                  done
-                      + intake
-                          .commit(new Slice(batch, entries, from, to, slicer.survey().entries()))
-                          .size());
-        } finally {
-          // Even after a failure, since the reader must not be closed under that thread.
-          if (next != null) {
-            ReadAhead.await(next);
-          }
+        Slice slice = new Slice(batch, entries, from, to, slicer.survey().entries());
+        try (ReadAhead.Next next = readAhead.next(slicer, readings)) {
+          done = progress.reach(done + intake.commit(slice, next::begin).size());
         }
         from = to;
       }

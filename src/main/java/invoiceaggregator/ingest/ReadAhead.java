@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import java.io.Closeable;
 import invoiceaggregator.input.BatchFile;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.model.Faults;
@@ -44,16 +45,50 @@ final class ReadAhead implements AutoCloseable {
         : Slicer.open(job);
   }
 
-  Future<?> cutNext(Slicer slicer) {
-    return threads.submit(
-        () -> {
-          slicer.cut();
-          return slicer;
-        });
+  Next next(Slicer slicer, Function<String, Reading> readings) {
+    return new Next(slicer, readings);
   }
 
-  /** Begins on the file that was taken after the one whose last slice is about to be committed. */
-  void guessAfter(Slicer.Job current, Function<String, Reading> readings) {
+  /** The reading of whatever follows a slice. */
+  final class Next implements Closeable {
+    private final Slicer slicer;
+    private final Function<String, Reading> readings;
+    private @Nullable Future<?> cutting;
+
+    private Next(Slicer slicer, Function<String, Reading> readings) {
+      this.slicer = slicer;
+      this.readings = readings;
+    }
+
+    /** Not before the slice is routed, or the garbage collector would copy two slices about. */
+    void begin() {
+      if (cutting != null) {
+        return;
+      }
+      if (slicer.hasMore()) {
+        cutting =
+            threads.submit(
+                () -> {
+                  slicer.cut();
+                  return true;
+                });
+      } else {
+        cutting = CompletableFuture.completedFuture(false);
+        guessAfter(slicer.job(), readings);
+      }
+    }
+
+    /** Waits even after a failure, since the reader must not be closed under the other thread. */
+    @Override
+    public void close() throws IOException {
+      if (cutting != null) {
+        await(cutting);
+      }
+    }
+  }
+
+  /** Begins on the file that was taken after the one whose last slice is being committed. */
+  private void guessAfter(Slicer.Job current, Function<String, Reading> readings) {
     Path path = current.bytes().path();
     if (current.bytes().length() < WORTH_A_GUESS || current.reading().route() != null) {
       return;
@@ -107,7 +142,7 @@ final class ReadAhead implements AutoCloseable {
     }
   }
 
-  static <T> T await(Future<T> future) throws IOException {
+  private static <T> T await(Future<T> future) throws IOException {
     try {
       return future.get();
     } catch (InterruptedException e) {

@@ -55,7 +55,11 @@ final class Slicer implements Closeable {
     }
   }
 
-  Survey survey() {
+  Job job() {
+ return job;
+ }
+
+ Survey survey() {
     return survey;
   }
 
