@@ -98,7 +98,8 @@ final class Sinks {
           database != null
               ? database.writers()
               : name.equals("file") ? FILE_WRITERS : plan.receiver().concurrency();
-      Sink sink = new Sink(name, store, routes.producer(), spool, files, database == null);
+      Sink sink =
+          new Sink(name, store, routes.producer(), spool, files, database == null, concurrency);
       Relay<Group> relay =
           parts.add(
               new Relay<>(
@@ -106,7 +107,7 @@ final class Sinks {
                   nodeId,
                   launch.clock(),
                   sink,
-                  concurrency,
+                  concurrency + Sink.RENDERED_AHEAD,
                   name.equals("file") ? FILES_AHEAD : 16 * concurrency));
       relays.add(relay);
       sealed.wakes(relay::wake);

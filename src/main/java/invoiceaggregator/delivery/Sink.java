@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.Semaphore;
 import org.apache.camel.ProducerTemplate;
 import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.jspecify.annotations.Nullable;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 /** The deliveries to one sink, which is any route from {@code direct:deliver-NAME}. */
 public final class Sink implements Lane<Group> {
   public static final String ROUTE_PREFIX = "direct:deliver-";
+
+  /** Attempts beyond the concurrency, so that a document is ready when a request ends. */
+  public static final int RENDERED_AHEAD = 2;
 
   private static final int LARGEST_IN_MEMORY = 1 << 20;
 
@@ -33,6 +37,7 @@ public final class Sink implements Lane<Group> {
   private final Path spool;
   private final FilePublisher files;
   private final boolean rendered;
+  private final Semaphore sending;
 
   /** Unless it is {@code rendered}, the route gets the {@link Group}, which has no entries. */
   public Sink(
@@ -41,13 +46,15 @@ public final class Sink implements Lane<Group> {
       ProducerTemplate routes,
       Path spool,
       FilePublisher files,
-      boolean rendered) {
+      boolean rendered,
+      int concurrency) {
     this.name = name;
     this.store = store;
     this.route = new RouteCall(routes, ROUTE_PREFIX + name);
     this.spool = spool;
     this.files = files;
     this.rendered = rendered;
+    this.sending = new Semaphore(concurrency, true);
   }
 
   @Override
@@ -76,8 +83,7 @@ public final class Sink implements Lane<Group> {
   public Answer attempt(Group aggregate) throws IOException {
     Map<String, @Nullable Object> head = AggregateDocument.head(aggregate);
     if (!rendered) {
-      return RouteCall.answerOf(
-          route.send(aggregate, facts(aggregate, head), aggregate.aggregateId()));
+      return send(aggregate, aggregate, head);
     }
     Path large = spool.resolve(name + "-" + aggregate.aggregateId());
     DeferredFileOutputStream document =
@@ -90,11 +96,22 @@ public final class Sink implements Lane<Group> {
         store.look(tx -> render(tx, aggregate, head, document));
       }
       Object body = document.isInMemory() ? document.getData() : large.toFile();
-      return RouteCall.answerOf(route.send(body, facts(aggregate, head), aggregate.aggregateId()));
+      return send(body, aggregate, head);
     } finally {
       if (!document.isInMemory()) {
         Files.deleteIfExists(large);
       }
+    }
+  }
+
+  private Answer send(Object body, Group aggregate, Map<String, @Nullable Object> head)
+      throws IOException {
+    Map<String, Object> facts = facts(aggregate, head);
+    sending.acquireUninterruptibly();
+    try {
+      return RouteCall.answerOf(route.send(body, facts, aggregate.aggregateId()));
+    } finally {
+      sending.release();
     }
   }
 

@@ -67,7 +67,7 @@ public final class EntryIds {
             Object value = own != null ? own : batchHeaders.get(name);
             asked++;
             found += value == null ? 0 : 1;
-            lacksNumber |= name.equalsIgnoreCase("invoiceId") && !record.invoice.hasNumber();
+            lacksNumber |= name.equalsIgnoreCase("invoiceId") && !record.numbered;
             return value;
           }
         });

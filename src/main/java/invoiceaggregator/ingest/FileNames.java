@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.net.URI;
@@ -16,7 +17,7 @@ public final class FileNames {
   private FileNames() {}
 
   public static String of(Path file) {
-    String path = file.toUri().getPath();
+    String path = isAscii(file.toString()) ? file.toString() : file.toUri().getPath();
     return path.substring(path.lastIndexOf('/') + 1);
   }
 
@@ -31,9 +32,23 @@ public final class FileNames {
 
   /** The file of that name in the folder. A separator in the name does not lead elsewhere. */
   static Path in(Path folder, String name) {
-    String base = folder.toUri().toString();
-    String plain = name.replace('/', '_').replace('\0', '_').replaceFirst("^\\.", "_");
-    return Path.of(URI.create(base + (base.endsWith("/") ? "" : "/") + encode(plain)));
+    String plain =
+        (name.startsWith(".") ? "_" + name.substring(1) : name)
+            .replace('/', '_')
+            .replace('\0', '_');
+    return isAscii(plain)
+        ? folder.resolve(plain)
+        : Path.of(URI.create(uriOf(folder) + "/" + encode(plain)));
+  }
+
+  /** Such a name needs no URI, the making of which asks the disk. */
+  private static boolean isAscii(String name) {
+    return US_ASCII.newEncoder().canEncode(name);
+  }
+
+  private static String uriOf(Path path) {
+    String uri = path.toUri().toString();
+    return uri.endsWith("/") ? uri.substring(0, uri.length() - 1) : uri;
   }
 
   static Path beside(Path file, String name) {
@@ -46,14 +61,14 @@ public final class FileNames {
 
   /** How the store refers to a path: relative to the home if it is inside, so a home can move. */
   static String reference(Path home, Path path) {
-    String base = home.toUri().toString().replaceFirst("/?$", "/");
-    String uri = path.toUri().toString().replaceFirst("/$", "");
+    String base = uriOf(home) + "/";
+    String uri = uriOf(path);
     return uri.startsWith(base) ? uri.substring(base.length()) : uri;
   }
 
   /** The path that a batch's {@code path} refers to. */
   public static Path resolve(Path home, String reference) {
-    String base = home.toUri().toString().replaceFirst("/?$", "/");
+    String base = uriOf(home) + "/";
     return Path.of(URI.create(reference.startsWith("file:/") ? reference : base + reference));
   }
 }

@@ -94,7 +94,9 @@ public final class Intake {
         .anyMatch(entry -> entry.state() == State.HELD || entry.state() == State.REJECTED)) {
       neededAPerson.set(true);
     }
-    onCommitted.run();
+    if (!turn.isHeldByCurrentThread()) {
+      onCommitted.run();
+    }
     return entries;
   }
 

@@ -1,10 +1,10 @@
 package invoiceaggregator.ingest;
 
-import java.io.Closeable;
 import invoiceaggregator.input.BatchFile;
 import invoiceaggregator.input.Reading;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.work.Threads;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.InterruptedIOException;
 import java.nio.file.Files;

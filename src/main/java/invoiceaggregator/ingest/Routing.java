@@ -9,6 +9,7 @@ import invoiceaggregator.store.StoreException;
 import invoiceaggregator.store.Tx;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.HashSet;
 import java.util.Iterator;
 import java.util.List;
@@ -34,25 +35,17 @@ public final class Routing {
     void judge(EntryRecord record, String entryKey);
   }
 
-  private static final class Item {
-    final EntryRecord record;
-    final @Nullable String key;
-    final boolean called;
-    @Nullable Judge judge;
-
-    Item(EntryRecord record, @Nullable String key, boolean called, @Nullable Judge judge) {
-      this.record = record;
-      this.key = key;
-      this.called = called;
-      this.judge = judge;
-    }
-  }
-
   private final Intake intake;
   private final OpenGroups groups;
   private final Correlation correlation;
-  private final List<Item> items = new ArrayList<>();
-  private final Set<String> keys = new HashSet<>();
+
+  // By position, and not an object for each entry, which the collector would have to copy.
+  private final List<EntryRecord> records = new ArrayList<>();
+  private final List<@Nullable String> keys = new ArrayList<>();
+  private final List<@Nullable Judge> judges = new ArrayList<>();
+  private final BitSet called = new BitSet();
+
+  private final Set<String> expectedKeys = new HashSet<>();
   private final Thread thread = Thread.currentThread();
   private int started;
   private int ended;
@@ -65,35 +58,39 @@ public final class Routing {
   }
 
   void addNew(EntryRecord record, Judge judge) {
-    add(new Item(record, correlation.key(record, false), false, judge));
+    add(record, correlation.key(record, false), false, judge);
   }
 
   /** Adds an entry that was judged when it was stored. A released one may lack a key part. */
-  public void addStored(EntryRecord record, boolean called, boolean released) {
+  public void addStored(EntryRecord record, boolean wasCalled, boolean released) {
     record.become(null, null);
-    add(new Item(record, correlation.key(record, released), called, null));
+    add(record, correlation.key(record, released), wasCalled, null);
   }
 
-  private void add(Item item) {
-    items.add(item);
-    if (item.key != null && (item.called || !intake.hasService())) {
-      keys.add(item.key);
+  private void add(
+      EntryRecord record, @Nullable String key, boolean wasCalled, @Nullable Judge judge) {
+    called.set(records.size(), wasCalled);
+    records.add(record);
+    keys.add(key);
+    judges.add(judge);
+    if (key != null && (wasCalled || !intake.hasService())) {
+      expectedKeys.add(key);
     }
   }
 
   public void run() {
-    if (items.isEmpty()) {
+    if (records.isEmpty()) {
       return;
     }
-    groups.load(keys);
+    groups.load(expectedKeys);
     Throwable failure = intake.send(this, new Messages());
     failure = fault != null ? fault : failure;
     if (failure instanceof RuntimeException unchecked) {
       throw unchecked;
     }
-    if (failure != null || ended != items.size()) {
+    if (failure != null || ended != records.size()) {
       throw new IllegalStateException(
-          "Only " + ended + " of a slice's " + items.size() + " entries ended the intake route",
+          "Only " + ended + " of a slice's " + records.size() + " entries ended the intake route",
           failure);
     }
   }
@@ -107,48 +104,47 @@ public final class Routing {
     return Thread.currentThread().equals(thread);
   }
 
-  private Item current() {
-    return items.get(started - 1);
+  private EntryRecord current() {
+    return records.get(started - 1);
+  }
+
+  private @Nullable String currentKey() {
+    return keys.get(started - 1);
   }
 
   /** Whether the current entry goes on past the idempotent consumer. */
   boolean admit(String entryKey) {
-    Item item = current();
-    Judge judge = item.judge;
-    item.judge = null;
+    Judge judge = judges.set(started - 1, null);
     if (judge != null) {
-      judge.judge(item.record, entryKey);
+      judge.judge(current(), entryKey);
     }
-    return !item.record.hasState();
+    return !current().hasState();
   }
 
   /** Whether the current entry stops here, to wait for the service. */
   boolean awaitService() {
-    Item item = current();
-    if (item.called || !intake.hasService() || item.record.hasState()) {
+    if (called.get(started - 1) || !intake.hasService() || current().hasState()) {
       return false;
     }
-    item.record.become(State.WAITING, null);
+    current().become(State.WAITING, null);
     return true;
   }
 
   /** Counts the current entry, once, however often the route brings it here. */
   void count(String camelKey) {
-    Item item = current();
-    if (item.judge != null) {
+    if (judges.get(started - 1) != null) {
       throw new IllegalStateException(
           "The entry reached aggregate without passing idempotentConsumer");
     }
-    if (item.record.hasState()) {
+    if (current().hasState()) {
       return;
     }
-    String key = camelKey.equals(item.key) ? camelKey : Correlation.edited(item.record, camelKey);
+    String key = camelKey.equals(currentKey()) ? camelKey : Correlation.edited(current(), camelKey);
     if (key.length() > LONGEST_KEY / 3
         && key.getBytes(StandardCharsets.UTF_8).length > LONGEST_KEY) {
-      item.record.become(
-          State.HELD, "Its correlation key is longer than " + LONGEST_KEY + " bytes");
+      current().become(State.HELD, "Its correlation key is longer than " + LONGEST_KEY + " bytes");
     } else {
-      groups.add(key, item.record);
+      groups.add(key, current());
     }
   }
 
@@ -159,22 +155,22 @@ public final class Routing {
       return;
     }
     ended++;
-    Item item = current();
     // An entry that never reached the idempotent consumer may be a duplicate all the same.
     if (!admit(EntryMessage.BY_THE_RULES)) {
       return;
     }
     if (failure == null) {
-      item.record.become(State.SKIPPED, "Filtered by the route");
-    } else if (item.key == null
+      current().become(State.SKIPPED, "Filtered by the route");
+    } else if (currentKey() == null
         && String.valueOf(failure.getMessage()).startsWith("Invalid correlation key")) {
-      item.record.become(
-          State.HELD,
-          "It has no "
-              + String.join(", ", correlation.missingParts(item.record))
-              + ", which invoices.correlation needs");
+      current()
+          .become(
+              State.HELD,
+              "It has no "
+                  + String.join(", ", correlation.missingParts(current()))
+                  + ", which invoices.correlation needs");
     } else {
-      item.record.become(State.HELD, "The route failed: " + Faults.describe(failure));
+      current().become(State.HELD, "The route failed: " + Faults.describe(failure));
     }
   }
 
@@ -193,16 +189,16 @@ public final class Routing {
       if (fault == null && intake.isClosed()) {
         fault = new RejectedExecutionException("The service is stopping");
       }
-      return fault == null && started < items.size();
+      return fault == null && started < records.size();
     }
 
     @Override
     public Message next() {
-      if (started == items.size()) {
+      if (started == records.size()) {
         throw new NoSuchElementException();
       }
-      Item item = items.get(started++);
-      return new EntryMessage(intake.context(), item.record, item.key);
+      started++;
+      return new EntryMessage(intake.context(), current(), currentKey());
     }
   }
 }

@@ -73,7 +73,7 @@ final class SliceCommit {
       }
     }
     routing.run();
- routed.run();
+    routed.run();
 
     List<EntryRecord> replaced = new ArrayList<>(rules.replaced());
     replaced.addAll(superseded(entries));

@@ -56,10 +56,10 @@ final class Slicer implements Closeable {
   }
 
   Job job() {
- return job;
- }
+    return job;
+  }
 
- Survey survey() {
+  Survey survey() {
     return survey;
   }
 

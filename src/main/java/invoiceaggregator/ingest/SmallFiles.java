@@ -26,9 +26,10 @@ final class SmallFiles {
   private final BatchReader reader;
   private final Function<String, Reading> readings;
   private final Consumer<Path> read;
-  private final ExecutorService archivers = Threads.pool("Archiving", 8);
+  private final ExecutorService archivers = Threads.pool("Archiving", 4);
   private final List<Path> files = new ArrayList<>();
   private long bytes;
+  private List<CompletableFuture<Void>> archiving = List.of();
 
   /** {@code read} takes one file on from wherever it has got to, and deals with its faults. */
   SmallFiles(BatchReader reader, Function<String, Reading> readings, Consumer<Path> read) {
@@ -44,22 +45,36 @@ final class SmallFiles {
       files.add(file);
       bytes += size;
     }
-    if (!small || files.size() == MOST_FILES || bytes > MOST_BYTES) {
+    if (!small) {
       flush();
+    } else if (files.size() == MOST_FILES || bytes > MOST_BYTES) {
+      readGathered();
     }
     return small;
   }
 
   void flush() {
+    readGathered();
+    awaitArchiving();
+  }
+
+  private void awaitArchiving() {
+    archiving.forEach(CompletableFuture::join);
+    archiving = List.of();
+  }
+
+  private void readGathered() {
     List<Path> gathered = List.copyOf(files);
     files.clear();
     bytes = 0;
-    if (gathered.size() > 1 && commitTogether(gathered)) {
-      // Only the archiving is left, for which order does not matter.
-      gathered.stream()
-          .map(file -> CompletableFuture.runAsync(() -> read.accept(file), archivers))
-          .toList()
-          .forEach(CompletableFuture::join);
+    boolean committed = gathered.size() > 1 && commitTogether(gathered);
+    awaitArchiving();
+    if (committed) {
+      // Only the archiving is left. Its order does not matter, and the next files need not wait.
+      archiving =
+          gathered.stream()
+              .map(file -> CompletableFuture.runAsync(() -> read.accept(file), archivers))
+              .toList();
     } else {
       gathered.forEach(read);
     }

@@ -57,6 +57,7 @@ final class RowMapper {
   private final Memo<String> currencies;
   private final Memo<String> sides = new Memo<>(RowMapper::side);
   private final int[] attributeColumns;
+  private final Repeats repeats = new Repeats();
   private final List<String> attributeNames;
 
   /** The current row's faults, and the columns whose text is then kept among the attributes. */
@@ -358,7 +359,7 @@ final class RowMapper {
   private Attributes attributes(Row row) {
     String[] values = new String[attributeColumns.length];
     for (int i = 0; i < values.length; i++) {
-      values[i] = row.cell(attributeColumns[i]);
+      values[i] = repeats.shared(row.cell(attributeColumns[i]));
     }
     Attributes usual =
         values.length == 0 ? Attributes.NONE : new Attributes(attributeNames, values);

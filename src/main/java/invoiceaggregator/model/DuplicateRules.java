@@ -24,20 +24,20 @@ public final class DuplicateRules {
 
   private record Amount(Invoice invoice, BigDecimal amount) {
     static Amount of(EntryRecord row) {
-      return new Amount(row.invoice, row.entry.money().stripTrailingZeros());
+      return new Amount(row.invoice(), row.entry.money().stripTrailingZeros());
     }
   }
 
   private record Lookalike(String scope, String company, BigDecimal amount) {
     static Lookalike of(EntryRecord row) {
       return new Lookalike(
-          row.invoice.scope(), row.invoice.company(), row.entry.money().stripTrailingZeros());
+          row.invoice().scope(), row.invoice().company(), row.entry.money().stripTrailingZeros());
     }
   }
 
   private record Sign(Invoice invoice, boolean negative) {
     static Sign of(EntryRecord row) {
-      return new Sign(row.invoice, row.entry.money().signum() < 0);
+      return new Sign(row.invoice(), row.entry.money().signum() < 0);
     }
   }
 
@@ -51,7 +51,7 @@ public final class DuplicateRules {
     @Override
     public int hashCode() {
       Entry entry = row.entry;
-      int hash = row.invoice.number().hashCode() * 31 + entry.companyId().hashCode();
+      int hash = row.invoice().number().hashCode() * 31 + entry.companyId().hashCode();
       hash = hash * 31 + Objects.hashCode(entry.amount());
       hash = hash * 31 + Objects.hashCode(entry.invoiceDate());
       return hash * 31 + entry.attributes().hashCode();
@@ -101,8 +101,8 @@ public final class DuplicateRules {
     boolean own = earlier.originId == batch.originId();
     if (earlier.standing == Standing.OUTSTANDING
         && (!own || earlier.rowKey != null)
-        && earlier.invoice.hasNumber()) {
-      outstanding.computeIfAbsent(earlier.invoice, unused -> new ArrayDeque<>()).add(earlier);
+        && earlier.numbered) {
+      outstanding.computeIfAbsent(earlier.invoice(), unused -> new ArrayDeque<>()).add(earlier);
     } else if (earlier.state() == State.DUPLICATE && Ids.batchOf(earlier.id) == batch.id()) {
       ownRows.putIfAbsent(new Columns(earlier), earlier);
     } else if (earlier.standing == Standing.ANSWERS) {
@@ -111,12 +111,12 @@ public final class DuplicateRules {
         ownRows.putIfAbsent(new Columns(earlier), earlier);
         return;
       }
-      if (earlier.invoice.hasNumber()) {
+      if (earlier.numbered) {
         elsewhere.add(Amount.of(earlier), earlier);
         signs.put(Sign.of(earlier), earlier);
       }
       if (earlier.entry.invoiceDate() != null) {
-        (earlier.invoice.hasNumber() ? numbered : unnumbered).add(Lookalike.of(earlier), earlier);
+        (earlier.numbered ? numbered : unnumbered).add(Lookalike.of(earlier), earlier);
       }
     }
   }
@@ -130,8 +130,8 @@ public final class DuplicateRules {
     if (batch.kind() == Batch.Kind.TABLE && !row.alone && row.originId == batch.originId()) {
       inTable.add(Amount.of(row), row);
     }
-    if (!corrected.isEmpty() && corrected.contains(row.invoice)) {
-      predecessors.computeIfAbsent(row.invoice, unused -> new ArrayList<>()).add(row);
+    if (!corrected.isEmpty() && corrected.contains(row.invoice())) {
+      predecessors.computeIfAbsent(row.invoice(), unused -> new ArrayList<>()).add(row);
     }
   }
 
@@ -172,11 +172,11 @@ public final class DuplicateRules {
 
   private static Identity identityOf(EntryRecord row, boolean withAmount) {
     String amount = withAmount ? row.entry.money().stripTrailingZeros().toPlainString() : "";
-    return new Identity(row.invoice.scope(), amount + " " + row.identity);
+    return new Identity(row.invoice().scope(), amount + " " + row.identity);
   }
 
   private void byTable(EntryRecord row) {
-    boolean recurs = row.invoice.hasNumber() && !row.alone;
+    boolean recurs = row.numbered && !row.alone;
     EntryRecord twin = recurs ? ownRows.putIfAbsent(new Columns(row), row) : null;
     EntryRecord earlier;
     if (recurs && (earlier = answerFor(row, elsewhere, Amount.of(row))) != null) {
@@ -213,9 +213,7 @@ public final class DuplicateRules {
     }
     EntryRecord earlier =
         unnumbered.isEmpty() ? null : answerFor(row, unnumbered, Lookalike.of(row));
-    return earlier != null || row.invoice.hasNumber()
-        ? earlier
-        : answerFor(row, numbered, Lookalike.of(row));
+    return earlier != null || row.numbered ? earlier : answerFor(row, numbered, Lookalike.of(row));
   }
 
   private @Nullable EntryRecord resentInTable(EntryRecord row) {
@@ -238,7 +236,7 @@ public final class DuplicateRules {
   /** Lets the row replace one outstanding row of its invoice, with that row's exact copies. */
   private boolean replacesOutstanding(EntryRecord row) {
     Deque<EntryRecord> waiting =
-        row.alone || outstanding.isEmpty() ? null : outstanding.get(row.invoice);
+        row.alone || outstanding.isEmpty() ? null : outstanding.get(row.invoice());
     if (waiting == null) {
       return false;
     }

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 /** An entry with what has become of it. It is changed within one transaction, then written. */
 public final class EntryRecord {
   public final Entry entry;
-  public final Invoice invoice;
+
+  /** Whether it belongs to an invoice. */
+  public final boolean numbered;
+
   public final String batchName;
 
   /** The first batch that had the same bytes. The duplicate rules see those as one batch. */
@@ -39,8 +42,10 @@ public final class EntryRecord {
   /** The service's answer, a JSON object. */
   public @Nullable String result;
 
-  /** The store's hash of the invoice, once it has been needed; else zero. */
+  /** The store's hashes of the invoice and the company, once they have been needed; else zero. */
   public long invoiceHash;
+
+  public long companyHash;
 
   /** Whether neither the store nor its slice has another row of its invoice, as with most rows. */
   public boolean alone;
@@ -50,12 +55,23 @@ public final class EntryRecord {
   public Standing standing = Standing.NONE;
   public @Nullable String reason;
   private @Nullable State state;
+  private @Nullable Invoice invoice;
 
   public EntryRecord(Entry entry, String batchName, long originId) {
     this.entry = entry;
-    this.invoice = Invoice.of(entry.scope(), entry.companyId(), entry.invoiceId());
+    this.numbered = InvoiceNumbers.isNumber(entry.invoiceId());
     this.batchName = batchName;
     this.originId = originId;
+  }
+
+  /**
+   * Made on demand: few entries need it, and each object that a slice holds slows the collector.
+   */
+  public Invoice invoice() {
+    if (invoice == null) {
+      invoice = Invoice.of(entry.scope(), entry.companyId(), entry.invoiceId());
+    }
+    return invoice;
   }
 
   public State state() {

@@ -14,13 +14,23 @@ public final class InvoiceNumbers {
     return invoiceId.indexOf('+') > 0 && MANGLED.matcher(invoiceId).matches();
   }
 
+  /** Whether a row with this number belongs to an invoice. */
+  public static boolean isNumber(@Nullable String invoiceId) {
+    for (int i = 0; invoiceId != null && i < invoiceId.length(); i++) {
+      if (!isSpacing(invoiceId.charAt(i))) {
+        return !isMangled(invoiceId);
+      }
+    }
+    return false;
+  }
+
   /** The number to compare by, or null if the row belongs to no invoice. */
   public static @Nullable String number(@Nullable String invoiceId) {
-    if (invoiceId == null || isMangled(invoiceId)) {
-      return null;
-    }
-    String number = fold(invoiceId);
-    return number.isEmpty() ? null : number;
+    return invoiceId != null && isNumber(invoiceId) ? fold(invoiceId) : null;
+  }
+
+  private static boolean isSpacing(char c) {
+    return c <= ' ' || (c > '~' && Character.isSpaceChar(c));
   }
 
   /** The text without case, spacing and leading zeros. */
@@ -32,7 +42,7 @@ public final class InvoiceNumbers {
     int length = 0;
     for (int i = 0; i < folded.length; i++) {
       char c = text.charAt(i);
-      if (c <= ' ' || (c > '~' && Character.isSpaceChar(c))) {
+      if (isSpacing(c)) {
         continue;
       }
       if (length == 1 && folded[0] == '0') {

@@ -46,7 +46,7 @@ final class Corrections {
     List<Long> ids = new ArrayList<>();
     for (EntryRecord record : held) {
       ids.add(record.relatedId);
-      if (record.identity == null && record.invoice.hasNumber()) {
+      if (record.identity == null && record.numbered) {
         questions.add(ownInvoice(record));
       }
       if (record.identity == null && record.entry.corrects() != null) {
@@ -65,30 +65,28 @@ final class Corrections {
           new Relatives(tx).withIdentity(held, held.identity, MOST_ROWS),
           other ->
               Objects.equals(held.identity, other.identity)
-                  && held.invoice.scope().equals(other.invoice.scope()));
+                  && held.invoice().scope().equals(other.invoice().scope()));
     }
     // Where one of the two has no number, no invoice says which row is meant.
     List<EntryRecord> found =
         counting(
             List.of(held.relatedId),
-            other ->
-                !(other.invoice.hasNumber() && held.invoice.hasNumber())
-                    && other.entry.agreesWith(held.entry));
+            other -> !(other.numbered && held.numbered) && other.entry.agreesWith(held.entry));
     if (found.isEmpty() && held.entry.corrects() != null) {
       Question predecessor = predecessor(held);
       found =
           counting(
               withSuccessors(rowsOf(predecessor)),
               other ->
-                  other.invoice.equals(predecessor.invoice())
+                  other.invoice().equals(predecessor.invoice())
                       || (other.entry.corrects() != null && sameCompany(other, held)));
     }
-    if (found.isEmpty() && held.invoice.hasNumber()) {
+    if (found.isEmpty() && held.numbered) {
       found =
           counting(
               rowsOf(ownInvoice(held)),
               other ->
-                  other.invoice.equals(held.invoice)
+                  other.invoice().equals(held.invoice())
                       && (other.entry.money().signum() < 0) == (held.entry.money().signum() < 0)
                       && (other.originId != held.originId || held.rowKey != null));
     }
@@ -172,7 +170,7 @@ final class Corrections {
   }
 
   private static Question ownInvoice(EntryRecord held) {
-    return new Question(held.invoice, held.originId);
+    return new Question(held.invoice(), held.originId);
   }
 
   /** It is named outright, so it is meant even if the held entry's batch repeats it. */
@@ -181,8 +179,8 @@ final class Corrections {
   }
 
   private static boolean sameCompany(EntryRecord one, EntryRecord other) {
-    return one.invoice.company().equals(other.invoice.company())
-        && one.invoice.scope().equals(other.invoice.scope());
+    return one.invoice().company().equals(other.invoice().company())
+        && one.invoice().scope().equals(other.invoice().scope());
   }
 
   private List<Long> rowsOf(Question question) {

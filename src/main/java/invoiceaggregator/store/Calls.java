@@ -58,9 +58,7 @@ public final class Calls {
             + " created_at = excluded.created_at, released = excluded.released",
         records,
         record ->
-            new Object[] {
-              record.id, state, Keys.hash(record.invoice.company()), tx.now(), tx.now(), released
-            });
+            new Object[] {record.id, state, Keys.company(record), tx.now(), tx.now(), released});
   }
 
   /** Records final answers and 202s. A call-back that came first has ended the lease, and wins. */

@@ -26,12 +26,12 @@ public final class Companies {
   }
 
   public void lock(Collection<EntryRecord> records) {
-    Map<String, String> names = new HashMap<>();
+    Map<Long, EntryRecord> firsts = new HashMap<>();
     for (EntryRecord record : records) {
-      names.putIfAbsent(record.invoice.company(), record.entry.companyId());
+      firsts.putIfAbsent(Keys.company(record), record);
     }
     SortedMap<Long, String> companies = new TreeMap<>();
-    names.forEach((folded, name) -> companies.put(Keys.hash(folded), name));
+    firsts.forEach((id, first) -> companies.put(id, first.entry.companyId()));
     tx.dialect.lockCompanies(tx, companies);
   }
 
@@ -59,26 +59,23 @@ public final class Companies {
    * The companies among these records that have keys for rule 4. Few companies send rows without a
    * number, so a company gets those keys, for its earlier entries too, only with its first one.
    */
-  Set<String> unnumbered(Collection<EntryRecord> records) {
-    Set<String> needed = new HashSet<>();
+  Set<Long> unnumbered(Collection<EntryRecord> records) {
+    Set<Long> needed = new HashSet<>();
     for (EntryRecord record : records) {
-      if (!record.invoice.hasNumber()
+      if (!record.numbered
           && record.entry.invoiceDate() != null
           && record.entry.problem() == null) {
-        needed.add(record.invoice.company());
+        needed.add(Keys.company(record));
       }
     }
-    Set<String> unnumbered = new HashSet<>();
+    Set<Long> unnumbered = new HashSet<>();
     if (tx.number("SELECT 1 FROM company WHERE unnumbered = 1 LIMIT 1") == 1) {
-      Map<Long, String> byId = new HashMap<>();
-      records.forEach(
-          record -> byId.put(Keys.hash(record.invoice.company()), record.invoice.company()));
-      tx.each(
-          "SELECT c.id FROM {list} CROSS JOIN company c WHERE c.id = k.value AND c.unnumbered = 1",
-          row -> unnumbered.add(byId.get(row.getLong(1))),
-          (Object) Tx.longs(byId.keySet()));
+      unnumbered.addAll(
+          tx.numbers(
+              "SELECT c.id FROM {list} CROSS JOIN company c WHERE c.id = k.value AND c.unnumbered = 1",
+              (Object) records.stream().mapToLong(Keys::company).distinct().toArray()));
     }
-    List<Long> first = needed.stream().filter(unnumbered::add).map(Keys::hash).toList();
+    List<Long> first = needed.stream().filter(unnumbered::add).toList();
     if (!first.isEmpty()) {
       catchUp(Tx.longs(first));
     }

@@ -84,7 +84,7 @@ public final class Entries {
   }
 
   /** As above, where {@link Recall} has already found the companies with keys for rule 4. */
-  void insert(Batch batch, List<EntryRecord> records, Set<String> unnumbered) {
+  void insert(Batch batch, List<EntryRecord> records, Set<Long> unnumbered) {
     if (records.isEmpty()) {
       return;
     }
@@ -143,7 +143,7 @@ public final class Entries {
     leaving.forEach(
         (key, totals) -> tx.ledger().subtract((Long) key.get(0), (State) key.get(1), totals));
     if (!newKeys.isEmpty()) {
-      Set<String> unnumbered = tx.companies().unnumbered(newKeys);
+      Set<Long> unnumbered = tx.companies().unnumbered(newKeys);
       KeyIndex index = new KeyIndex(tx);
       index.remove(oldKeys);
       index.add(newKeys, unnumbered);

@@ -104,7 +104,8 @@ public final class EntrySearch {
             .filter(
                 record ->
                     record != null
-                        && (filter.number == null || filter.number.equals(record.invoice.number())))
+                        && (filter.number == null
+                            || filter.number.equals(record.invoice().number())))
             .toList(),
         ids.next());
   }

@@ -18,15 +18,13 @@ final class KeyIndex {
   }
 
   /** The companies in {@code unnumbered} get keys for rule 4 as well. */
-  void add(Collection<EntryRecord> records, Set<String> unnumbered) {
+  void add(Collection<EntryRecord> records, Set<Long> unnumbered) {
     run(
         "INSERT INTO entry_key " + ROWS,
         records,
         (record, sink) ->
             Keys.of(
-                record,
-                !unnumbered.isEmpty() && unnumbered.contains(record.invoice.company()),
-                sink));
+                record, !unnumbered.isEmpty() && unnumbered.contains(Keys.company(record)), sink));
   }
 
   void addLookalikes(Collection<EntryRecord> records) {

@@ -3,6 +3,7 @@ package invoiceaggregator.store;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import invoiceaggregator.model.Agreement;
+import invoiceaggregator.model.Entry;
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Invoice;
 import invoiceaggregator.model.InvoiceNumbers;
@@ -54,7 +55,7 @@ final class Keys {
   /** Every key that finds this entry. */
   static void of(EntryRecord record, boolean withLookalike, Sink sink) {
     boolean answers = record.standing == Standing.ANSWERS;
-    if (record.invoice.hasNumber()) {
+    if (record.numbered) {
       Kind kind =
           answers
               ? signOf(record)
@@ -74,7 +75,7 @@ final class Keys {
 
   static void lookalikeOf(EntryRecord record, Sink sink) {
     if (record.standing == Standing.ANSWERS && record.entry.invoiceDate() != null) {
-      Kind kind = record.invoice.hasNumber() ? Kind.NUMBERED_LOOKALIKE : Kind.UNNUMBERED_LOOKALIKE;
+      Kind kind = record.numbered ? Kind.NUMBERED_LOOKALIKE : Kind.UNNUMBERED_LOOKALIKE;
       sink.key(lookalike(record), kind.detail(date(record)));
     }
   }
@@ -84,10 +85,22 @@ final class Keys {
   }
 
   static long invoice(EntryRecord record) {
-    if (record.invoiceHash == 0) {
-      record.invoiceHash = invoice(record.invoice);
-    }
+    prepare(record);
     return record.invoiceHash;
+  }
+
+  static long company(EntryRecord record) {
+    prepare(record);
+    return record.companyHash;
+  }
+
+  static void prepare(EntryRecord record) {
+    if (record.invoiceHash == 0) {
+      Entry entry = record.entry;
+      Invoice invoice = Invoice.of(entry.scope(), entry.companyId(), entry.invoiceId());
+      record.companyHash = hash(invoice.company());
+      record.invoiceHash = invoice(invoice);
+    }
   }
 
   static long invoice(Invoice invoice) {
@@ -100,13 +113,13 @@ final class Keys {
   }
 
   static long lookalike(EntryRecord record) {
-    Invoice invoice = record.invoice;
+    Invoice invoice = record.invoice();
     return HASHER.hashLongLongLongToLong(
         hash(invoice.company()), hash(invoice.scope()), amount(record));
   }
 
   static long identity(EntryRecord record, String identity) {
-    return near(identity, hash(record.invoice.scope()));
+    return near(identity, hash(record.invoice().scope()));
   }
 
   static long tableRow(long batchId, String rowKey) {

@@ -27,7 +27,7 @@ public final class Recall {
   private final Tx tx;
   private final Batch batch;
   private final Set<Long> known = new HashSet<>();
-  private Set<String> unnumbered = Set.of();
+  private Set<Long> unnumbered = Set.of();
 
   public Recall(Tx tx, Batch batch) {
     this.tx = tx;
@@ -99,7 +99,7 @@ public final class Recall {
 
   /** Does beforehand, on any thread, the part of the work that needs no store. */
   public static void prepare(EntryRecord record) {
-    var unused = Keys.invoice(record);
+    Keys.prepare(record);
   }
 
   /** The rows whose invoice has another row, in the store or among them. */
@@ -107,7 +107,7 @@ public final class Recall {
     long[] lookups = new long[rows.size()];
     int count = 0;
     for (EntryRecord row : rows) {
-      if (row.invoice.hasNumber()) {
+      if (row.numbered) {
         lookups[count++] = Keys.invoice(row);
       }
     }
@@ -130,7 +130,7 @@ public final class Recall {
     shared.addAll(known);
     List<EntryRecord> recurring = new ArrayList<>();
     for (EntryRecord row : rows) {
-      row.alone = !row.invoice.hasNumber() || !shared.contains(Keys.invoice(row));
+      row.alone = !row.numbered || !shared.contains(Keys.invoice(row));
       if (!row.alone) {
         recurring.add(row);
       }
@@ -175,13 +175,13 @@ public final class Recall {
     }
     KeyList keys = new KeyList();
     for (EntryRecord row : rows) {
-      if (row.entry.invoiceDate() == null || !unnumbered.contains(row.invoice.company())) {
+      if (row.entry.invoiceDate() == null || !unnumbered.contains(Keys.company(row))) {
         continue;
       }
       long lookup = Keys.lookalike(row);
       long date = Keys.date(row);
       for (Kind kind :
-          row.invoice.hasNumber()
+          row.numbered
               ? List.of(Kind.UNNUMBERED_LOOKALIKE)
               : List.of(Kind.UNNUMBERED_LOOKALIKE, Kind.NUMBERED_LOOKALIKE)) {
         // An ambiguous date, whose hash is zero, differs from none.

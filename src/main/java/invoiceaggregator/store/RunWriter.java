@@ -123,7 +123,7 @@ final class RunWriter {
       first.standing.name(),
       first.takenBack ? 1 : 0,
       first.groupId == 0 ? null : first.groupId,
-      Keys.hash(first.invoice.company()),
+      Keys.company(first),
       first.entry.companyId(),
       first.entry.scope(),
       totals.encode(),

@@ -27,8 +27,8 @@ record SqliteDialect(Path file) implements Dialect {
     pool.addDataSourceProperty("synchronous", "FULL");
     pool.addDataSourceProperty("jdbc.get_generated_keys", "false");
     pool.addDataSourceProperty("temp_store", "MEMORY");
- // An aggregate's runs are scattered, and each would otherwise cost the copy of a page.
- pool.addDataSourceProperty("mmap_size", "2147418112");
+    // An aggregate's runs are scattered, and each would otherwise cost the copy of a page.
+    pool.addDataSourceProperty("mmap_size", "2147418112");
     if (forWriting) {
       pool.addDataSourceProperty("transaction_mode", "IMMEDIATE");
       pool.addDataSourceProperty("page_size", "8192");
