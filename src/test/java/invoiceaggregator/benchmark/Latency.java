@@ -68,13 +68,14 @@ final class Latency {
   /** The whole process's time on any core, with the compiler and the collector. */
   private void idle(ProcessHandle service) throws InterruptedException {
     int seconds = Math.max(3, Math.min(15, bench.scaled(15)));
-    Thread.sleep(3000);
-    Duration before = service.info().totalCpuDuration().orElseThrow();
+    // The compiler goes on for a while after the last work.
+ Thread.sleep(seconds * 1000L);
+ Duration before = service.info().totalCpuDuration().orElseThrow();
     Thread.sleep(seconds * 1000L);
     Duration used = service.info().totalCpuDuration().orElseThrow().minus(before);
     double percent = used.toMillis() / (10.0 * seconds);
     bench.table.target(
-        "An idle service, over " + seconds + " s",
+        text("An idle service, from %d to %d s after its last work", seconds, 2 * seconds),
         text("%.2f%% of a core", percent),
         "under 1%",
         percent < 1);
