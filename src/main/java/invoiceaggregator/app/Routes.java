@@ -140,10 +140,7 @@ final class Routes implements AutoCloseable {
 
   private static void load(CamelContext context, String name, byte[] yaml) {
     try {
-      Resource resource = ResourceHelper.fromBytes(name, yaml);
-      RoutesLoader loader = PluginHelper.getRoutesLoader(context);
-      loader.preParseRoute(resource, false);
-      loader.loadRoutes(resource);
+      PluginHelper.getRoutesLoader(context).loadRoutes(ResourceHelper.fromBytes(name, yaml));
     } catch (Exception e) {
       throw new SettingException(
           "The route file " + name + " cannot be loaded: " + Faults.describe(e));

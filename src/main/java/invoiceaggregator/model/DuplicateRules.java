@@ -74,7 +74,8 @@ public final class DuplicateRules {
   private final Map<Identity, EntryRecord> identities = new HashMap<>();
   private final Set<Invoice> corrected = new HashSet<>();
   private final Map<Invoice, List<EntryRecord>> predecessors = new HashMap<>();
-  private final List<EntryRecord> replaced = new ArrayList<>();
+  private final Map<Invoice, EntryRecord> corrections = new HashMap<>();
+ private final List<EntryRecord> replaced = new ArrayList<>();
 
   public DuplicateRules(
       Batch batch, OnConflict onConflict, History history, List<EntryRecord> slice) {
@@ -130,7 +131,10 @@ public final class DuplicateRules {
     if (batch.kind() == Batch.Kind.TABLE && !row.alone && row.originId == batch.originId()) {
       inTable.add(Amount.of(row), row);
     }
-    if (!corrected.isEmpty() && corrected.contains(row.invoice())) {
+    if (row.entry.corrects() != null) {
+ corrections.put(predecessorOf(row), row);
+ }
+ if (!corrected.isEmpty() && corrected.contains(row.invoice())) {
       predecessors.computeIfAbsent(row.invoice(), unused -> new ArrayList<>()).add(row);
     }
   }
@@ -190,7 +194,9 @@ public final class DuplicateRules {
       conflict(row, earlier, "Agrees with an earlier row of the same invoice in the table");
     } else if ((earlier = countedPredecessor(row)) != null) {
       conflict(row, earlier, "Corrects invoice " + row.entry.corrects() + ", which is counted");
-    } else if (recurs && (earlier = signs.get(Sign.of(row))) != null && !replacesOutstanding(row)) {
+    } else if ((earlier = correctionOf(row)) != null) {
+ conflict(row, earlier, "Is corrected by invoice " + earlier.entry.invoiceId() + ", which came first");
+ } else if (recurs && (earlier = signs.get(Sign.of(row))) != null && !replacesOutstanding(row)) {
       conflict(
           row,
           earlier,
@@ -231,6 +237,11 @@ public final class DuplicateRules {
       }
     }
     return null;
+  }
+
+  private @Nullable EntryRecord correctionOf(EntryRecord row) {
+    EntryRecord correction = corrections.isEmpty() || !row.numbered ? null : corrections.get(row.invoice());
+    return correction != null && correction.isLive() ? correction : null;
   }
 
   /** Lets the row replace one outstanding row of its invoice, with that row's exact copies. */

@@ -1,5 +1,6 @@
 package invoiceaggregator.store;
 
+import invoiceaggregator.model.DuplicateRules;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import invoiceaggregator.model.Agreement;
@@ -61,6 +62,10 @@ final class Keys {
               ? signOf(record)
               : record.standing == Standing.OUTSTANDING ? Kind.OUTSTANDING : Kind.SILENT;
       sink.key(invoice(record), kind.detail(amount(record)));
+    }
+    if (answers && record.entry.corrects() != null) {
+      // The invoice that it corrects may yet come, and looks among these.
+      sink.key(invoice(DuplicateRules.predecessorOf(record)), Kind.OUTSTANDING.first);
     }
     if (withLookalike) {
       lookalikeOf(record, sink);

@@ -219,6 +219,15 @@ class DuplicatesTest {
     }
 
     @Test
+    void anInvoiceThatComesAfterItsCorrectionIsHeld() {
+      assertThat(readText("plain", eInvoice("L-2", "384", "90.00", "L-1"))).isEqualTo("open");
+      long correction = lastEntries().get(0).id;
+
+      assertThat(readText("plain", eInvoice("L-1", "380", "100.00", "none"))).isEqualTo("held");
+      assertThat(lastEntries().get(0).relatedId).isEqualTo(correction);
+    }
+
+    @Test
     void aResortedResavedYearToDateExportAddsOnlyItsNewRows() {
       readText(
           "plain",
