@@ -25,7 +25,8 @@
                   idempotentRepository: entryRepository
                   completionEager: true
                   steps:
-                    # With a service, a new entry stops here. It comes again with its result.
+                    # With a service, a new entry stops here and comes again with its result. Without
+                    # one, the step is left out.
                     - process:
                         id: await-service
                         ref: awaitService

@@ -1,5 +1,9 @@
 package invoiceaggregator.app;
 
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.ProcessDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import invoiceaggregator.service.ServiceCalls;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.SettingException;
 import java.io.IOException;
@@ -43,7 +47,9 @@ final class Routes implements AutoCloseable {
   /** Camel's timeout cannot be off, so this stands for it. */
   static final Duration NEVER = Duration.ofDays(36_500);
 
-  private final Main main = new Main();
+  private static final String SERVICE_ENABLED = "{{invoices.service.enabled}}";
+
+ private final Main main = new Main();
   private @Nullable AggregateDefinition aggregate;
 
   /**
@@ -91,7 +97,11 @@ final class Routes implements AutoCloseable {
                 .registerEndpointCallback(
                     (uri, endpoint) -> HttpDefaults.guard(endpoint, plan, clock));
             files.forEach((name, yaml) -> load(context, name, yaml));
-            aggregate = IntakeRouteCheck.check(((ModelCamelContext) context).getRouteDefinitions());
+            List<RouteDefinition> routes = ((ModelCamelContext) context).getRouteDefinitions();
+            aggregate = IntakeRouteCheck.check(routes);
+            if (routes.stream().noneMatch(route -> mayBeService(context, route))) {
+              routes.forEach(Routes::removeAwaitService);
+            }
           }
         });
   }
@@ -136,6 +146,23 @@ final class Routes implements AutoCloseable {
             }
           }
         });
+  }
+
+  private static boolean mayBeService(CamelContext context, RouteDefinition route) {
+    String from = context.resolvePropertyPlaceholders(route.getInput().getEndpointUri());
+    return IntakeRouteCheck.plain(String.valueOf(from)).equals(ServiceCalls.ROUTE)
+        && !(SERVICE_ENABLED.equals(route.getPrecondition()) && "false".equals(context.resolvePropertyPlaceholders(SERVICE_ENABLED)));
+  }
+
+  /** Even a step that does nothing costs each entry about a microsecond. */
+  private static void removeAwaitService(ProcessorDefinition<?> parent) {
+    for (ProcessorDefinition<?> step : List.copyOf(parent.getOutputs())) {
+      if (step instanceof ProcessDefinition process && "awaitService".equals(process.getRef()) && parent.getOutputs().size() > 1) {
+        parent.getOutputs().remove(step);
+      } else {
+        removeAwaitService(step);
+      }
+    }
   }
 
   private static void load(CamelContext context, String name, byte[] yaml) {

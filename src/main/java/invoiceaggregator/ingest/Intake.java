@@ -47,6 +47,7 @@ public final class Intake {
   private volatile @Nullable Routing current;
   private volatile boolean closed;
   private boolean timers;
+ private long timeout;
 
   public Intake(Store store, List<String> correlation, Runnable onCommitted) {
     this.store = store;
@@ -147,17 +148,22 @@ public final class Intake {
   /** Returns the route's failure, if any. */
   @Nullable Throwable send(Routing routing, Iterator<Message> entries) {
     AggregateProcessor aggregator = wiring().aggregator;
-    long timeout = aggregator.getCompletionTimeout();
+    timeout = aggregator.getCompletionTimeout();
     Exchange slice = new DefaultExchange(context());
     slice.getIn().setBody(entries);
     current = routing;
     try {
-      aggregator.setCompletionTimeout(timers ? timeout : 0);
+      
       return routes().send(ROUTE, slice).getException();
     } finally {
       aggregator.setCompletionTimeout(timeout);
       current = null;
     }
+  }
+
+  /** Whether the next entry restarts its key's timer. Once a slice is enough, and far cheaper. */
+  void restartTimer(boolean restart) {
+    wiring().aggregator.setCompletionTimeout(timers && restart ? timeout : 0);
   }
 
   private Exchange ended(Exchange entry) {

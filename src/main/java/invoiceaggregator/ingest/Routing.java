@@ -44,6 +44,7 @@ public final class Routing {
   private final List<@Nullable String> keys = new ArrayList<>();
   private final List<@Nullable Judge> judges = new ArrayList<>();
   private final BitSet called = new BitSet();
+ private final BitSet firstOfKey = new BitSet();
 
   private final Set<String> expectedKeys = new HashSet<>();
   private final Thread thread = Thread.currentThread();
@@ -73,9 +74,9 @@ public final class Routing {
     records.add(record);
     keys.add(key);
     judges.add(judge);
-    if (key != null && (wasCalled || !intake.hasService())) {
-      expectedKeys.add(key);
-    }
+    if (key != null && (wasCalled || !intake.hasService()) && expectedKeys.add(key)) {
+ firstOfKey.set(records.size() - 1);
+ }
   }
 
   public void run() {
@@ -197,8 +198,8 @@ public final class Routing {
       if (started == records.size()) {
         throw new NoSuchElementException();
       }
-      started++;
-      return new EntryMessage(intake.context(), current(), currentKey());
+      intake.restartTimer(firstOfKey.get(started++));
+ return new EntryMessage(intake.context(), current(), currentKey());
     }
   }
 }

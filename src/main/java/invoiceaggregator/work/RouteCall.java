@@ -1,5 +1,6 @@
 package invoiceaggregator.work;
 
+import org.apache.camel.Endpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.model.Answer;
@@ -29,11 +30,11 @@ public final class RouteCall {
   private static final long LONGEST_RETRY_AFTER = Duration.ofDays(1).toMillis();
 
   private final ProducerTemplate routes;
-  private final String uri;
+  private final Endpoint endpoint;
 
   public RouteCall(ProducerTemplate routes, String uri) {
     this.routes = routes;
-    this.uri = uri;
+    this.endpoint = routes.getCamelContext().getEndpoint(uri);
   }
 
   /** Whether a name from users' data may be a header. Camel takes orders from its own. */
@@ -50,13 +51,13 @@ public final class RouteCall {
     message.setHeader(Exchange.CONTENT_TYPE, "application/json");
     message.setHeader("Idempotency-Key", "\"" + idempotencyKey + "\"");
     exchange.setProperty(FACTS, facts);
-    return routes.send(uri, exchange);
+    return routes.send(endpoint, exchange);
   }
 
   /** Whether an operator has stopped the route. */
   public boolean isStopped() {
     return routes.getCamelContext().getRoutes().stream()
-        .filter(route -> route.getEndpoint().getEndpointUri().equals(uri.replace(":", "://")))
+        .filter(route -> route.getEndpoint().getEndpointUri().equals(endpoint.getEndpointUri()))
         .noneMatch(
             route ->
                 routes
