@@ -12,6 +12,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Sealer implements AutoCloseable {
   private static final long LEAST_PAUSE_MILLIS = 20;
+ private static final long WITHOUT_GROUPS_MILLIS = 4000;
 
   private final Store store;
   private final CompletionRules rules;
@@ -39,6 +40,10 @@ public final class Sealer implements AutoCloseable {
   }
 
   private long step() {
+    if (!store.isShared() && store.read(tx -> tx.ledger().openGroups()) == 0) {
+      // New entries wake the sealer. Only a repair's reversal opens a group without doing so.
+      return WITHOUT_GROUPS_MILLIS;
+    }
     long began = System.nanoTime();
     long wait =
         store.read(tx -> new Sealing(tx).anyDue(rules) ? 0 : new Sealing(tx).untilNextDue(rules));
