@@ -1,11 +1,8 @@
 package invoiceaggregator.app;
 
-import org.apache.camel.model.RouteDefinition;
-import org.apache.camel.model.ProcessDefinition;
-import org.apache.camel.model.ProcessorDefinition;
-import invoiceaggregator.service.ServiceCalls;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.SettingException;
+import invoiceaggregator.service.ServiceCalls;
 import java.io.IOException;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -32,11 +29,12 @@ import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
 import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.ModelCamelContext;
+import org.apache.camel.model.ProcessDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.RouteDefinition;
 import org.apache.camel.model.errorhandler.DefaultErrorHandlerDefinition;
 import org.apache.camel.processor.aggregate.AggregateProcessor;
 import org.apache.camel.spi.Registry;
-import org.apache.camel.spi.Resource;
-import org.apache.camel.spi.RoutesLoader;
 import org.apache.camel.support.LifecycleStrategySupport;
 import org.apache.camel.support.PluginHelper;
 import org.apache.camel.support.ResourceHelper;
@@ -49,7 +47,7 @@ final class Routes implements AutoCloseable {
 
   private static final String SERVICE_ENABLED = "{{invoices.service.enabled}}";
 
- private final Main main = new Main();
+  private final Main main = new Main();
   private @Nullable AggregateDefinition aggregate;
 
   /**
@@ -151,13 +149,16 @@ final class Routes implements AutoCloseable {
   private static boolean mayBeService(CamelContext context, RouteDefinition route) {
     String from = context.resolvePropertyPlaceholders(route.getInput().getEndpointUri());
     return IntakeRouteCheck.plain(String.valueOf(from)).equals(ServiceCalls.ROUTE)
-        && !(SERVICE_ENABLED.equals(route.getPrecondition()) && "false".equals(context.resolvePropertyPlaceholders(SERVICE_ENABLED)));
+        && !(SERVICE_ENABLED.equals(route.getPrecondition())
+            && "false".equals(context.resolvePropertyPlaceholders(SERVICE_ENABLED)));
   }
 
   /** Even a step that does nothing costs each entry about a microsecond. */
   private static void removeAwaitService(ProcessorDefinition<?> parent) {
     for (ProcessorDefinition<?> step : List.copyOf(parent.getOutputs())) {
-      if (step instanceof ProcessDefinition process && "awaitService".equals(process.getRef()) && parent.getOutputs().size() > 1) {
+      if (step instanceof ProcessDefinition process
+          && "awaitService".equals(process.getRef())
+          && parent.getOutputs().size() > 1) {
         parent.getOutputs().remove(step);
       } else {
         removeAwaitService(step);

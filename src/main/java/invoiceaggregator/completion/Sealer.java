@@ -12,7 +12,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Sealer implements AutoCloseable {
   private static final long LEAST_PAUSE_MILLIS = 20;
- private static final long WITHOUT_GROUPS_MILLIS = 4000;
+  private static final long WITHOUT_GROUPS_MILLIS = 4000;
 
   private final Store store;
   private final CompletionRules rules;

@@ -30,7 +30,7 @@ public final class Sink implements Lane<Group> {
   public static final int RENDERED_AHEAD = 2;
 
   private static final int LARGEST_IN_MEMORY = 1 << 20;
- private static final int USUAL_ENTRY = 256;
+  private static final int USUAL_ENTRY = 256;
 
   private final String name;
   private final Store store;
@@ -89,8 +89,9 @@ public final class Sink implements Lane<Group> {
     Path large = spool.resolve(name + "-" + aggregate.aggregateId());
     DeferredFileOutputStream document =
         DeferredFileOutputStream.builder()
-            .setBufferSize((int) Math.min(LARGEST_IN_MEMORY, (aggregate.totals.count() + 2) * USUAL_ENTRY))
-.setThreshold(LARGEST_IN_MEMORY)
+            .setBufferSize(
+                (int) Math.min(LARGEST_IN_MEMORY, (aggregate.totals.count() + 2) * USUAL_ENTRY))
+            .setThreshold(LARGEST_IN_MEMORY)
             .setOutputFile(large)
             .get();
     try {

@@ -57,7 +57,8 @@ public final class TotalsFiles implements AutoCloseable {
     long began = System.nanoTime();
     update();
     // A day with very many aggregates must not keep a core busy.
-    return Math.max(2 * Loop.POLL_MILLIS, 4 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
+    return Math.max(
+        2 * Loop.POLL_MILLIS, 4 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
   }
 
   /** Brings the files up to date now. */

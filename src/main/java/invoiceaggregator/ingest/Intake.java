@@ -47,7 +47,7 @@ public final class Intake {
   private volatile @Nullable Routing current;
   private volatile boolean closed;
   private boolean timers;
- private long timeout;
+  private long timeout;
 
   public Intake(Store store, List<String> correlation, Runnable onCommitted) {
     this.store = store;
@@ -153,7 +153,7 @@ public final class Intake {
     slice.getIn().setBody(entries);
     current = routing;
     try {
-      
+
       return routes().send(ROUTE, slice).getException();
     } finally {
       aggregator.setCompletionTimeout(timeout);

@@ -44,7 +44,7 @@ public final class Routing {
   private final List<@Nullable String> keys = new ArrayList<>();
   private final List<@Nullable Judge> judges = new ArrayList<>();
   private final BitSet called = new BitSet();
- private final BitSet firstOfKey = new BitSet();
+  private final BitSet firstOfKey = new BitSet();
 
   private final Set<String> expectedKeys = new HashSet<>();
   private final Thread thread = Thread.currentThread();
@@ -75,8 +75,8 @@ public final class Routing {
     keys.add(key);
     judges.add(judge);
     if (key != null && (wasCalled || !intake.hasService()) && expectedKeys.add(key)) {
- firstOfKey.set(records.size() - 1);
- }
+      firstOfKey.set(records.size() - 1);
+    }
   }
 
   public void run() {
@@ -199,7 +199,7 @@ public final class Routing {
         throw new NoSuchElementException();
       }
       intake.restartTimer(firstOfKey.get(started++));
- return new EntryMessage(intake.context(), current(), currentKey());
+      return new EntryMessage(intake.context(), current(), currentKey());
     }
   }
 }

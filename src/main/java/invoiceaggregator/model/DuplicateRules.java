@@ -75,7 +75,7 @@ public final class DuplicateRules {
   private final Set<Invoice> corrected = new HashSet<>();
   private final Map<Invoice, List<EntryRecord>> predecessors = new HashMap<>();
   private final Map<Invoice, EntryRecord> corrections = new HashMap<>();
- private final List<EntryRecord> replaced = new ArrayList<>();
+  private final List<EntryRecord> replaced = new ArrayList<>();
 
   public DuplicateRules(
       Batch batch, OnConflict onConflict, History history, List<EntryRecord> slice) {
@@ -132,9 +132,9 @@ public final class DuplicateRules {
       inTable.add(Amount.of(row), row);
     }
     if (row.entry.corrects() != null) {
- corrections.put(predecessorOf(row), row);
- }
- if (!corrected.isEmpty() && corrected.contains(row.invoice())) {
+      corrections.put(predecessorOf(row), row);
+    }
+    if (!corrected.isEmpty() && corrected.contains(row.invoice())) {
       predecessors.computeIfAbsent(row.invoice(), unused -> new ArrayList<>()).add(row);
     }
   }
@@ -195,8 +195,11 @@ public final class DuplicateRules {
     } else if ((earlier = countedPredecessor(row)) != null) {
       conflict(row, earlier, "Corrects invoice " + row.entry.corrects() + ", which is counted");
     } else if ((earlier = correctionOf(row)) != null) {
- conflict(row, earlier, "Is corrected by invoice " + earlier.entry.invoiceId() + ", which came first");
- } else if (recurs && (earlier = signs.get(Sign.of(row))) != null && !replacesOutstanding(row)) {
+      conflict(
+          row,
+          earlier,
+          "Is corrected by invoice " + earlier.entry.invoiceId() + ", which came first");
+    } else if (recurs && (earlier = signs.get(Sign.of(row))) != null && !replacesOutstanding(row)) {
       conflict(
           row,
           earlier,
@@ -240,7 +243,8 @@ public final class DuplicateRules {
   }
 
   private @Nullable EntryRecord correctionOf(EntryRecord row) {
-    EntryRecord correction = corrections.isEmpty() || !row.numbered ? null : corrections.get(row.invoice());
+    EntryRecord correction =
+        corrections.isEmpty() || !row.numbered ? null : corrections.get(row.invoice());
     return correction != null && correction.isLive() ? correction : null;
   }
 

@@ -1,9 +1,9 @@
 package invoiceaggregator.store;
 
-import invoiceaggregator.model.DuplicateRules;
 import com.dynatrace.hash4j.hashing.Hasher64;
 import com.dynatrace.hash4j.hashing.Hashing;
 import invoiceaggregator.model.Agreement;
+import invoiceaggregator.model.DuplicateRules;
 import invoiceaggregator.model.Entry;
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Invoice;

@@ -1,6 +1,5 @@
 package invoiceaggregator.work;
 
-import org.apache.camel.Endpoint;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.model.Answer;
@@ -12,6 +11,7 @@ import java.sql.SQLDataException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
+import org.apache.camel.Endpoint;
 import org.apache.camel.Exchange;
 import org.apache.camel.Message;
 import org.apache.camel.ProducerTemplate;

@@ -69,8 +69,8 @@ final class Latency {
   private void idle(ProcessHandle service) throws InterruptedException {
     int seconds = Math.max(3, Math.min(15, bench.scaled(15)));
     // The compiler goes on for a while after the last work.
- Thread.sleep(seconds * 1000L);
- Duration before = service.info().totalCpuDuration().orElseThrow();
+    Thread.sleep(seconds * 1000L);
+    Duration before = service.info().totalCpuDuration().orElseThrow();
     Thread.sleep(seconds * 1000L);
     Duration used = service.info().totalCpuDuration().orElseThrow().minus(before);
     double percent = used.toMillis() / (10.0 * seconds);

@@ -31,7 +31,8 @@ final class WebServices {
   }
 
   void delivery() throws Exception {
-    Workload workload = Workload.of(bench.scaled(100_000), bench.scaled(10_000)).withSeed(bench.seed);
+    Workload workload =
+        Workload.of(bench.scaled(100_000), bench.scaled(10_000)).withSeed(bench.seed);
     try (Receiver receiver = Receiver.start();
         Input input = Input.of(bench, workload)) {
       rate("HTTP deliveries", "delivery.http", receiver, Answer.status(204), input);
