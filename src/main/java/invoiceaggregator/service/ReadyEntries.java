@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.concurrent.RejectedExecutionException;
 
 /** Sends entries that have their result, or were released, through the intake route in slices. */
 public final class ReadyEntries implements AutoCloseable {
@@ -48,8 +49,13 @@ public final class ReadyEntries implements AutoCloseable {
     if (ids.isEmpty()) {
       return Loop.POLL_MILLIS;
     }
-    intake.inTurn(tx -> route(tx, ids));
-    return 0;
+    try {
+      intake.inTurn(tx -> route(tx, ids));
+      return 0;
+    } catch (RejectedExecutionException e) {
+      // The service is stopping, which is no fault. The entries stay ready for the next start.
+      return Loop.POLL_MILLIS;
+    }
   }
 
   private List<EntryRecord> route(Tx tx, List<Long> ids) {
