@@ -1,5 +1,6 @@
 package invoiceaggregator.app;
 
+import invoiceaggregator.delivery.FilePublisher;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.SettingException;
 import invoiceaggregator.service.ServiceCalls;
@@ -20,6 +21,7 @@ import org.apache.camel.Component;
 import org.apache.camel.FailedToCreateRouteException;
 import org.apache.camel.ManagementStatisticsLevel;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.Route;
 import org.apache.camel.component.direct.DirectComponent;
 import org.apache.camel.component.http.HttpComponent;
 import org.apache.camel.component.properties.PropertiesComponent;
@@ -32,6 +34,7 @@ import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.ProcessDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.ToDefinition;
 import org.apache.camel.model.errorhandler.DefaultErrorHandlerDefinition;
 import org.apache.camel.processor.aggregate.AggregateProcessor;
 import org.apache.camel.spi.Registry;
@@ -211,6 +214,22 @@ final class Routes implements AutoCloseable {
         .map(uri -> uri.substring(prefix.length()))
         .sorted()
         .toList();
+  }
+
+  /** Whether the route from this address does nothing but write a file and publish it. */
+  boolean writesOneFile(String address) {
+    for (Route route : context().getRoutes()) {
+      if (IntakeRouteCheck.plain(route.getEndpoint().getEndpointUri()).equals(address)) {
+        List<ProcessorDefinition<?>> steps =
+            ((ModelCamelContext) context()).getRouteDefinition(route.getId()).getOutputs();
+        return steps.size() == 2
+            && steps.get(0) instanceof ToDefinition to
+            && to.getUri().startsWith("file:")
+            && steps.get(1) instanceof ProcessDefinition last
+            && FilePublisher.BEAN.equals(last.getRef());
+      }
+    }
+    return false;
   }
 
   @Override

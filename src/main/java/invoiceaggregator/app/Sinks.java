@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 /** Wires a relay to each delivery route. */
 final class Sinks {
   // Files that are synced side by side share the work of the disk's journal.
-  private static final int FILE_WRITERS = 6;
+  private static final int FILE_WRITERS = 8;
   private static final int FILES_AHEAD = 1024;
   private static final long CATCH_UP_MILLIS = 5000;
 
@@ -68,7 +68,7 @@ final class Sinks {
   }
 
   void bind(Registry registry) {
-    registry.bind("publishFile", files);
+    registry.bind(FilePublisher.BEAN, files);
     registry.bind("signRequest", signer);
     registry.bind("asXml", new JsonAsXml());
     registry.bind("asJson", new XmlAsJson());
@@ -98,8 +98,13 @@ final class Sinks {
           database != null
               ? database.writers()
               : name.equals("file") ? FILE_WRITERS : plan.receiver().concurrency();
-      Sink sink =
-          new Sink(name, store, routes.producer(), spool, files, database == null, concurrency);
+      Sink.Kind kind =
+          database != null
+              ? Sink.Kind.TOTALS
+              : routes.writesOneFile(Sink.ROUTE_PREFIX + name)
+                  ? Sink.Kind.FILES
+                  : Sink.Kind.DOCUMENTS;
+      Sink sink = new Sink(name, store, routes.producer(), spool, files, kind, concurrency);
       Relay<Group> relay =
           parts.add(
               new Relay<>(

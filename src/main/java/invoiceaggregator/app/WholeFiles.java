@@ -34,6 +34,13 @@ final class WholeFiles extends FileEndpoint {
       super(WholeFiles.this);
     }
 
+    // Camel would take a lock that every writer shares, and ask the disk three times.
+    @Override
+    public boolean buildDirectory(String directory, boolean absolute) {
+      return (absolute && new File(directory).isDirectory())
+          || super.buildDirectory(directory, absolute);
+    }
+
     @Override
     public boolean storeFile(String name, Exchange exchange, long size) {
       Message message = exchange.getIn();

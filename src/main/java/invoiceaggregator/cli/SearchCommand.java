@@ -101,7 +101,7 @@ final class SearchCommand extends StoreCommand {
           entry.text("amount"),
           entry.text("currency"),
           entry.text("invoiceDate"),
-          file.isEmpty() ? entry.text("batchId") : file + ":" + hit.record().entry.source().line(),
+          file.isEmpty() ? entry.text("batchId") : file + ":" + hit.record().entry.line(),
           entry.text("reason"));
     }
     table.print(out());

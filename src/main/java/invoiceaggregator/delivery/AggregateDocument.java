@@ -24,8 +24,7 @@ final class AggregateDocument implements Groups.Documents {
   }
 
   /** The document's fields, other than the entries. */
-  static Map<String, @Nullable Object> head(Group aggregate) {
-    Map<String, String> key = aggregate.keyParts();
+  static Map<String, @Nullable Object> head(Group aggregate, Map<String, String> key) {
     Map<String, @Nullable Object> head = new LinkedHashMap<>();
     head.put("aggregateId", aggregate.aggregateId());
     head.put("companyId", aggregate.companyId);

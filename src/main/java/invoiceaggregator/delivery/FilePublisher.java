@@ -6,7 +6,9 @@ import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.time.Duration;
+import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -18,7 +20,12 @@ import org.apache.camel.Processor;
  * gives a file named {@code .NAME.NODE.tmp} its NAME.
  */
 public final class FilePublisher implements Processor {
+  public static final String BEAN = "publishFile";
+
+  private static final String COLLECTED = "filesToPublish";
   private static final long ABANDONED_AFTER = Duration.ofMinutes(10).toMillis();
+
+  private record Collected(List<Path> files) {}
 
   private final String suffix;
   private final Set<Path> unsynced = ConcurrentHashMap.newKeySet();
@@ -27,17 +34,32 @@ public final class FilePublisher implements Processor {
     this.suffix = "." + nodeId + ".tmp";
   }
 
+  /** Has this step only list the exchange's files. The caller then syncs and names them. */
+  static void collectInto(List<Path> files, Exchange exchange) {
+    exchange.setProperty(COLLECTED, new Collected(files));
+  }
+
   @Override
   public void process(Exchange exchange) throws IOException {
     Path file =
         Path.of(exchange.getMessage().getHeader(Exchange.FILE_NAME_PRODUCED, String.class))
             .toAbsolutePath();
-    String name = file.getFileName().toString();
-    if (name.startsWith(".") && name.endsWith(suffix)) {
-      NewFile.publish(
-          file, file.resolveSibling(name.substring(1, name.length() - suffix.length())));
+    if (exchange.getProperty(COLLECTED) instanceof Collected collected) {
+      collected.files.add(file);
     } else {
       NewFile.sync(file);
+      name(file);
+    }
+  }
+
+  /** Gives a file that is on disk its name. */
+  void name(Path file) throws IOException {
+    String name = file.getFileName().toString();
+    if (name.startsWith(".") && name.endsWith(suffix)) {
+      Files.move(
+          file,
+          file.resolveSibling(name.substring(1, name.length() - suffix.length())),
+          StandardCopyOption.ATOMIC_MOVE);
     }
     unsynced.add(Objects.requireNonNull(file.getParent()));
   }

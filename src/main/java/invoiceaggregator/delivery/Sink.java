@@ -10,17 +10,12 @@ import invoiceaggregator.store.Tx;
 import invoiceaggregator.work.Lane;
 import invoiceaggregator.work.RouteCall;
 import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.Semaphore;
 import org.apache.camel.ProducerTemplate;
-import org.apache.commons.io.output.DeferredFileOutputStream;
-import org.jspecify.annotations.Nullable;
 
 /** The deliveries to one sink, which is any route from {@code direct:deliver-NAME}. */
 public final class Sink implements Lane<Group> {
@@ -29,32 +24,41 @@ public final class Sink implements Lane<Group> {
   /** Attempts beyond the concurrency, so that a document is ready when a request ends. */
   public static final int RENDERED_AHEAD = 2;
 
-  private static final int LARGEST_IN_MEMORY = 1 << 20;
-  private static final int USUAL_ENTRY = 256;
+  private static final int MOST_TOGETHER = 32;
+  private static final int MOST_ENTRIES_TOGETHER = 3200;
+
+  /** What a route gets, and how it ends. */
+  public enum Kind {
+    /** It gets the {@link Group}, which has no entries. */
+    TOTALS,
+    /** It gets the document. */
+    DOCUMENTS,
+    /** It gets the document, and only writes it to a file and publishes that. */
+    FILES
+  }
 
   private final String name;
   private final Store store;
   private final RouteCall route;
   private final Path spool;
   private final FilePublisher files;
-  private final boolean rendered;
+  private final Kind kind;
   private final Semaphore sending;
 
-  /** Unless it is {@code rendered}, the route gets the {@link Group}, which has no entries. */
   public Sink(
       String name,
       Store store,
       ProducerTemplate routes,
       Path spool,
       FilePublisher files,
-      boolean rendered,
+      Kind kind,
       int concurrency) {
     this.name = name;
     this.store = store;
     this.route = new RouteCall(routes, ROUTE_PREFIX + name);
     this.spool = spool;
     this.files = files;
-    this.rendered = rendered;
+    this.kind = kind;
     this.sending = new Semaphore(concurrency, true);
   }
 
@@ -80,69 +84,41 @@ public final class Sink implements Lane<Group> {
     return aggregates;
   }
 
+  /** Files that are all written before any is synced share the writes of their folder. */
   @Override
-  public Answer attempt(Group aggregate) throws IOException {
-    Map<String, @Nullable Object> head = AggregateDocument.head(aggregate);
-    if (!rendered) {
-      return send(aggregate, aggregate, head);
+  public boolean goesWith(List<Group> others, Group aggregate) {
+    long entries = aggregate.totals.count();
+    for (Group other : others) {
+      entries += other.totals.count();
     }
-    Path large = spool.resolve(name + "-" + aggregate.aggregateId());
-    DeferredFileOutputStream document =
-        DeferredFileOutputStream.builder()
-            .setBufferSize(
-                (int) Math.min(LARGEST_IN_MEMORY, (aggregate.totals.count() + 2) * USUAL_ENTRY))
-            .setThreshold(LARGEST_IN_MEMORY)
-            .setOutputFile(large)
-            .get();
+    return kind == Kind.FILES && others.size() < MOST_TOGETHER && entries <= MOST_ENTRIES_TOGETHER;
+  }
+
+  @Override
+  public List<Answer> attempt(List<Group> aggregates) throws IOException {
+    List<Attempt> attempts = aggregates.stream().map(Attempt::new).toList();
     try {
-      try (document) {
-        store.look(tx -> render(tx, aggregate, head, document));
+      if (kind != Kind.TOTALS) {
+        store.look(tx -> attempts.forEach(attempt -> attempt.render(tx, spool, name + "-")));
       }
-      Object body = document.isInMemory() ? document.getData() : large.toFile();
-      return send(body, aggregate, head);
+      send(attempts);
+      attempts.forEach(Attempt::sync);
+      attempts.forEach(attempt -> attempt.publish(files));
+      return attempts.stream().map(Attempt::answer).toList();
     } finally {
-      if (!document.isInMemory()) {
-        Files.deleteIfExists(large);
+      for (Attempt attempt : attempts) {
+        attempt.deleteSpooled();
       }
     }
   }
 
-  private Answer send(Object body, Group aggregate, Map<String, @Nullable Object> head)
-      throws IOException {
-    Map<String, Object> facts = facts(aggregate, head);
+  private void send(List<Attempt> attempts) {
     sending.acquireUninterruptibly();
     try {
-      return RouteCall.answerOf(route.send(body, facts, aggregate.aggregateId()));
+      attempts.forEach(attempt -> attempt.send(route, kind == Kind.FILES));
     } finally {
       sending.release();
     }
-  }
-
-  private static void render(
-      Tx tx,
-      Group aggregate,
-      Map<String, @Nullable Object> head,
-      DeferredFileOutputStream document) {
-    try {
-      AggregateDocument.write(tx, aggregate, head, document);
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  /** The document's fields, and each part of the key by its name. */
-  private static Map<String, Object> facts(Group aggregate, Map<String, @Nullable Object> head) {
-    // Headers ignore case, and a column must not stand in for a field such as aggregateId.
-    Map<String, Object> facts = new TreeMap<>(String.CASE_INSENSITIVE_ORDER);
-    facts.putAll(aggregate.keyParts());
-    facts.keySet().removeIf(part -> !RouteCall.mayBeHeader(part));
-    head.forEach(
-        (field, value) -> {
-          if (value != null) {
-            facts.put(field, value);
-          }
-        });
-    return facts;
   }
 
   @Override

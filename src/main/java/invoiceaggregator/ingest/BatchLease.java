@@ -85,7 +85,7 @@ record BatchLease(Batch batch, @Nullable String problem) {
   private static int lastOrdinal(Tx tx, Batch batch) {
     return tx.entries()
         .byId(batch.lastEntryId())
-        .map(last -> last.entry.source().ordinal())
+        .map(last -> last.entry.ordinal())
         .orElse(batch.nextOrdinal());
   }
 }

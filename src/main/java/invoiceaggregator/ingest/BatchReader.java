@@ -161,7 +161,7 @@ public final class BatchReader implements AutoCloseable {
       long done = batch.stored();
       int from = batch.nextOrdinal();
       for (List<EntryRecord> entries = slicer.take(); !entries.isEmpty(); entries = slicer.take()) {
-        int to = entries.get(entries.size() - 1).entry.source().ordinal() + 1;
+        int to = entries.get(entries.size() - 1).entry.ordinal() + 1;
         Slice slice = new Slice(batch, entries, from, to, slicer.survey().entries());
         try (ReadAhead.Next next = readAhead.next(slicer, readings)) {
           done = progress.reach(done + intake.commit(slice, next::begin).size());

@@ -45,7 +45,7 @@ public final class EntryHeaders {
     // A column of one of these names goes first: `line` is often an invoice's line number.
     return switch (spelled) {
       case "batch" -> record.batchName;
-      case "line" -> record.entry.source().line();
+      case "line" -> record.entry.line();
       case "entryId" -> record.id == 0 ? null : Ids.entry(record.id);
       default -> null;
     };

@@ -84,9 +84,7 @@ public final class OwnFormat {
       @Override
       public @Nullable Entry next() throws IOException {
         Entry entry = converted.next();
-        return entry == null
-            ? null
-            : entry.at(new Source(entry.source().line(), entry.source().line(), null));
+        return entry == null ? null : entry.at(new Source(entry.line(), entry.line(), null));
       }
 
       @Override

@@ -47,10 +47,10 @@ final class RejectedRows {
 
   private static void write(CsvWriter csv, EntryRecord record) {
     Entry entry = record.entry;
-    String part = entry.source().part();
+    String part = entry.part();
     csv.writeRecord(
         text(part == null ? record.batchName : record.batchName + " (" + part + ")"),
-        Integer.toString(entry.source().line()),
+        Integer.toString(entry.line()),
         text(record.reason),
         Ids.entry(record.id),
         text(entry.companyId()),

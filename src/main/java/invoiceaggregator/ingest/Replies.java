@@ -47,8 +47,8 @@ final class Replies {
     BigDecimal amount = rejected.entry.amount();
     Map<String, @Nullable Object> problem = new LinkedHashMap<>();
     problem.put("entryId", Ids.entry(rejected.id));
-    problem.put("part", rejected.entry.source().part());
-    problem.put("line", rejected.entry.source().line());
+    problem.put("part", rejected.entry.part());
+    problem.put("line", rejected.entry.line());
     problem.put("reason", rejected.reason);
     problem.put("amount", amount == null ? null : amount.toPlainString());
     return problem;

@@ -5,17 +5,18 @@ import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.State;
 import invoiceaggregator.store.OpenGroups;
+import invoiceaggregator.store.OpenGroups.Slot;
 import invoiceaggregator.store.StoreException;
 import invoiceaggregator.store.Tx;
 import java.nio.charset.StandardCharsets;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.HashSet;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
 import java.util.NoSuchElementException;
 import java.util.Objects;
-import java.util.Set;
 import java.util.concurrent.RejectedExecutionException;
 import org.apache.camel.Message;
 import org.apache.camel.component.direct.DirectConsumerNotAvailableException;
@@ -41,12 +42,12 @@ public final class Routing {
 
   // By position, and not an object for each entry, which the collector would have to copy.
   private final List<EntryRecord> records = new ArrayList<>();
-  private final List<@Nullable String> keys = new ArrayList<>();
+  private final List<@Nullable Slot> slots = new ArrayList<>();
   private final List<@Nullable Judge> judges = new ArrayList<>();
   private final BitSet called = new BitSet();
   private final BitSet firstOfKey = new BitSet();
 
-  private final Set<String> expectedKeys = new HashSet<>();
+  private final Map<Object, Slot> byLikeness = new HashMap<>();
   private final Thread thread = Thread.currentThread();
   private int started;
   private int ended;
@@ -59,22 +60,33 @@ public final class Routing {
   }
 
   void addNew(EntryRecord record, Judge judge) {
-    add(record, correlation.key(record, false), false, judge);
+    add(record, slotOf(record, false), false, judge);
   }
 
   /** Adds an entry that was judged when it was stored. A released one may lack a key part. */
   public void addStored(EntryRecord record, boolean wasCalled, boolean released) {
     record.become(null, null);
-    add(record, correlation.key(record, released), wasCalled, null);
+    add(record, slotOf(record, released), wasCalled, null);
+  }
+
+  /** Null if the entry lacks a part of its key, unless blanks are allowed. */
+  private @Nullable Slot slotOf(EntryRecord record, boolean blanksAllowed) {
+    Object likeness = correlation.likeness(record);
+    Slot slot = byLikeness.get(likeness);
+    if (slot == null && correlation.missingParts(record).isEmpty()) {
+      slot = groups.slot(correlation.key(record));
+      byLikeness.put(likeness, slot);
+    }
+    return slot == null && blanksAllowed ? groups.slot(correlation.key(record)) : slot;
   }
 
   private void add(
-      EntryRecord record, @Nullable String key, boolean wasCalled, @Nullable Judge judge) {
+      EntryRecord record, @Nullable Slot slot, boolean wasCalled, @Nullable Judge judge) {
     called.set(records.size(), wasCalled);
     records.add(record);
-    keys.add(key);
+    slots.add(slot);
     judges.add(judge);
-    if (key != null && (wasCalled || !intake.hasService()) && expectedKeys.add(key)) {
+    if (slot != null && (wasCalled || !intake.hasService()) && groups.expect(slot)) {
       firstOfKey.set(records.size() - 1);
     }
   }
@@ -83,7 +95,7 @@ public final class Routing {
     if (records.isEmpty()) {
       return;
     }
-    groups.load(expectedKeys);
+    groups.load();
     Throwable failure = intake.send(this, new Messages());
     failure = fault != null ? fault : failure;
     if (failure instanceof RuntimeException unchecked) {
@@ -110,7 +122,8 @@ public final class Routing {
   }
 
   private @Nullable String currentKey() {
-    return keys.get(started - 1);
+    Slot slot = slots.get(started - 1);
+    return slot == null ? null : slot.key;
   }
 
   /** Whether the current entry goes on past the idempotent consumer. */
@@ -140,12 +153,16 @@ public final class Routing {
     if (current().hasState()) {
       return;
     }
-    String key = camelKey.equals(currentKey()) ? camelKey : Correlation.edited(current(), camelKey);
+    Slot slot = slots.get(started - 1);
+    if (slot == null || !camelKey.equals(slot.key)) {
+      slot = groups.slot(Correlation.edited(current(), camelKey));
+    }
+    String key = slot.key;
     if (key.length() > LONGEST_KEY / 3
         && key.getBytes(StandardCharsets.UTF_8).length > LONGEST_KEY) {
       current().become(State.HELD, "Its correlation key is longer than " + LONGEST_KEY + " bytes");
     } else {
-      groups.add(key, current());
+      groups.add(slot, current());
     }
   }
 

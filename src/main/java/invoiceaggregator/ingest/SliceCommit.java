@@ -54,7 +54,7 @@ final class SliceCommit {
     if (batch.rereads() != 0) {
       entries =
           entries.stream()
-              .filter(entry -> !accepted.get(entry.entry.source().ordinal() - slice.from()))
+              .filter(entry -> !accepted.get(entry.entry.ordinal() - slice.from()))
               .toList();
     }
     History history = recall.history(entries, accepted, slice.from());
@@ -119,11 +119,11 @@ final class SliceCommit {
       return entries;
     }
     for (EntryRecord before : tx.entries().lock(List.of(batch.lastEntryId()))) {
-      if (before.entry.source().ordinal() != slice.from()) {
+      if (before.entry.ordinal() != slice.from()) {
         break;
       }
       if (before.entry.sameColumns(entries.get(0).entry)
-          && entries.get(0).entry.source().ordinal() == slice.from()) {
+          && entries.get(0).entry.ordinal() == slice.from()) {
         return entries.subList(1, entries.size());
       }
       before.standing = Standing.NONE;
@@ -143,12 +143,12 @@ final class SliceCommit {
     BitSet settled = new BitSet();
     for (EntryRecord record : entries) {
       if (batch.rereads() != 0 || record.state() != State.REJECTED) {
-        settled.set(record.entry.source().ordinal() - slice.from());
+        settled.set(record.entry.ordinal() - slice.from());
       }
     }
     List<Long> ids = new ArrayList<>();
     for (EntryRecord before : tx.slices().rejectedBefore(batch, slice.from(), slice.to())) {
-      int place = before.entry.source().ordinal() - slice.from();
+      int place = before.entry.ordinal() - slice.from();
       if (place >= 0 && settled.get(place)) {
         ids.add(before.id);
       }

@@ -46,7 +46,7 @@ final class Slicer implements Closeable {
     try {
       do {
         slicer.next = slicer.reader.next();
-      } while (slicer.next != null && slicer.next.source().ordinal() < job.checkpoint);
+      } while (slicer.next != null && slicer.next.ordinal() < job.checkpoint);
       slicer.cut();
       return slicer;
     } catch (IOException | RuntimeException e) {

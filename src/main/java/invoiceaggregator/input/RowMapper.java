@@ -42,6 +42,7 @@ final class RowMapper {
   private static final Set<String> NO_NUMBERS = Set.of("-", "n/a", "N/A", "#N/A", "NULL");
   private static final Set<String> SPREADSHEET_ERRORS =
       Set.of("#N/A", "#NV", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NOT CALCULATED");
+  private static final int LONGEST_SHARED = 80;
   private static final Pattern REST_OF_AMOUNT = Pattern.compile("\\d{2,3}|\\d+\\.\\d+");
   private static final Pattern START_OF_AMOUNT = Pattern.compile("\\D{0,4}\\d+");
 
@@ -57,7 +58,8 @@ final class RowMapper {
   private final Memo<String> currencies;
   private final Memo<String> sides = new Memo<>(RowMapper::side);
   private final int[] attributeColumns;
-  private final Repeats repeats = new Repeats();
+  private final Repeats<String> texts = new Repeats<>();
+  private final Repeats<Attributes> others = new Repeats<>();
   private final List<String> attributeNames;
 
   /** The current row's faults, and the columns whose text is then kept among the attributes. */
@@ -358,14 +360,17 @@ final class RowMapper {
 
   private Attributes attributes(Row row) {
     String[] values = new String[attributeColumns.length];
+    int length = 0;
     for (int i = 0; i < values.length; i++) {
-      values[i] = repeats.shared(row.cell(attributeColumns[i]));
+      String text = row.cell(attributeColumns[i]);
+      values[i] = text.length() > LONGEST_SHARED ? text : texts.shared(text);
+      length += text.length();
     }
     Attributes usual =
         values.length == 0 ? Attributes.NONE : new Attributes(attributeNames, values);
     int named = columns.names.size();
     if (unread.isEmpty() && row.cells.length <= named) {
-      return usual;
+      return length > LONGEST_SHARED ? usual : others.shared(usual);
     }
     Map<String, String> all = usual.toMap();
     unread.stream().forEach(column -> all.put(columns.names.get(column), row.cell(column)));

@@ -193,9 +193,7 @@ public final class Survey {
     try (EntryReader reader = open()) {
       for (Entry entry = reader.next(); entry != null; entry = reader.next()) {
         if (entry.problem() != null && bad++ < BAD_ROWS_SHOWN) {
-          shown.add(
-              new Place(name, entry.source().part())
-                  .say(entry.source().line(), entry.problem() + "."));
+          shown.add(new Place(name, entry.part()).say(entry.line(), entry.problem() + "."));
         }
       }
     }

@@ -15,6 +15,9 @@ public record Answer(int status, String text, long retryAfter, @Nullable String 
   /** The status of an answer that came but cannot be used. */
   public static final int UNUSABLE = -1;
 
+  /** The end of a route that went well without an HTTP status. */
+  public static final Answer DONE = new Answer(200, "done", 0, null);
+
   private static final int REFUSALS_BEFORE_BLOCKING = 5;
   private static final long FIRST_BACK_OFF = 500;
   private static final long LONGEST_BACK_OFF = 30_000;

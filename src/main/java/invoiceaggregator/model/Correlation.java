@@ -1,49 +1,32 @@
 package invoiceaggregator.model;
 
 import java.text.Normalizer;
-import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
 
-/** Makes correlation keys, for one thread at a time. The scope is always a part. */
+/** Makes correlation keys. The scope is always a part. */
 public final class Correlation {
-  private static final int MOST_REMEMBERED_CHARACTERS = 2 << 20;
-
   private final List<String> parts;
-  private int remembered;
-  private final Map<Object, String> made = new HashMap<>();
 
   public Correlation(List<String> parts) {
     this.parts = parts;
   }
 
-  /** The key, or null if the entry lacks a part and {@code blanksAllowed} is not set. */
-  public @Nullable String key(EntryRecord record, boolean blanksAllowed) {
-    List<String> values = new ArrayList<>(parts.size() + 1);
-    for (String part : parts) {
-      String value = value(record, part);
-      if (value.isEmpty() && !blanksAllowed) {
-        return null;
-      }
-      values.add(value);
-    }
-    if (record.entry.scope() != null) {
-      values.add(record.entry.scope());
-    }
-    Object same = values.size() == 1 ? values.get(0) : values;
-    String key = made.get(same);
-    if (key == null) {
-      key = render(record, parts, values);
-      remembered += key.length();
-      if (remembered > MOST_REMEMBERED_CHARACTERS) {
-        made.clear();
-        remembered = 0;
-      }
-      made.put(same, key);
-    }
-    return key;
+  /** Something that is equal only for entries with the same key, and far cheaper to make. */
+  public Object likeness(EntryRecord record) {
+    String scope = record.entry.scope();
+    return parts.size() == 1 && scope == null
+        ? value(record, parts.get(0))
+        : Arrays.asList(scope, values(record));
+  }
+
+  /** The key, with a blank for each part that is missing. */
+  public String key(EntryRecord record) {
+    return render(record, parts, values(record));
+  }
+
+  private List<String> values(EntryRecord record) {
+    return parts.stream().map(part -> value(record, part)).toList();
   }
 
   /** The key for what a route's own correlation expression gave. */

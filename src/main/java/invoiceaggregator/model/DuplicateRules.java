@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class DuplicateRules {
   static final Comparator<EntryRecord> AS_READ =
       Comparator.<EntryRecord>comparingLong(r -> r.id == 0 ? Long.MAX_VALUE : Ids.batchOf(r.id))
-          .thenComparingInt(r -> r.entry.source().ordinal());
+          .thenComparingInt(r -> r.entry.ordinal());
 
   private record Amount(Invoice invoice, BigDecimal amount) {
     static Amount of(EntryRecord row) {

@@ -16,7 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param corrects the number of the invoice that this one corrects
  */
 public record Entry(
-    Source source,
+    int ordinal,
+    int line,
+    @Nullable String part,
     @Nullable String scope,
     String companyId,
     @Nullable String invoiceId,
@@ -26,6 +28,37 @@ public record Entry(
     Attributes attributes,
     @Nullable String corrects,
     @Nullable String problem) {
+
+  public Entry(
+      Source source,
+      @Nullable String scope,
+      String companyId,
+      @Nullable String invoiceId,
+      @Nullable BigDecimal amount,
+      String currency,
+      @Nullable String invoiceDate,
+      Attributes attributes,
+      @Nullable String corrects,
+      @Nullable String problem) {
+    this(
+        source.ordinal(),
+        source.line(),
+        source.part(),
+        scope,
+        companyId,
+        invoiceId,
+        amount,
+        currency,
+        invoiceDate,
+        attributes,
+        corrects,
+        problem);
+  }
+
+  /** Made on demand, since each object that a slice holds slows the garbage collector. */
+  public Source source() {
+    return new Source(ordinal, line, part);
+  }
 
   /** The amount of an entry that is known to be readable. */
   public BigDecimal money() {
@@ -37,15 +70,15 @@ public record Entry(
   }
 
   public Entry negated() {
-    return with(source, money().negate(), attributes, problem);
+    return with(source(), money().negate(), attributes, problem);
   }
 
   public Entry withoutAttributes() {
-    return with(source, amount, Attributes.NONE, problem);
+    return with(source(), amount, Attributes.NONE, problem);
   }
 
   public Entry rejectedFor(String reason) {
-    return with(source, amount, attributes, reason);
+    return with(source(), amount, attributes, reason);
   }
 
   private Entry with(

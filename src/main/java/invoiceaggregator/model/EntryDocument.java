@@ -50,11 +50,11 @@ public final class EntryDocument {
     out.writeFieldName(SOURCE);
     out.writeStartObject();
     field(out, BATCH, record.batchName);
-    if (entry.source().part() != null) {
-      out.writeStringField("part", entry.source().part());
+    if (entry.part() != null) {
+      out.writeStringField("part", entry.part());
     }
     out.writeFieldName(LINE);
-    out.writeNumber(entry.source().line());
+    out.writeNumber(entry.line());
     out.writeEndObject();
   }
 

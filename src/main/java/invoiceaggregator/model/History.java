@@ -15,6 +15,6 @@ public record History(
     List<EntryRecord> earlier, Set<Long> usedUp, BitSet accepted, int firstOrdinal) {
 
   public boolean wasAccepted(Entry entry) {
-    return !accepted.isEmpty() && accepted.get(entry.source().ordinal() - firstOrdinal);
+    return !accepted.isEmpty() && accepted.get(entry.ordinal() - firstOrdinal);
   }
 }

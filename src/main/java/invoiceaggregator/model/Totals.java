@@ -14,7 +14,7 @@ public final class Totals {
 
   /** A link of a chain that is sorted by currency. Nearly every chain has one link. */
   private static final class Link {
-    final String currency;
+    String currency;
     long count;
     BigDecimal amount = BigDecimal.ZERO;
     @Nullable Link next;
@@ -41,6 +41,8 @@ public final class Totals {
       link = new Link(currency, link);
       follow(before, link);
     }
+    // Taking the caller's string makes the next comparison one of identity.
+    link.currency = currency;
     link.count += count;
     link.amount = link.amount.add(amount);
     if (link.count == 0 && link.amount.signum() == 0) {

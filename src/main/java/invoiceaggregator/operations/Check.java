@@ -100,8 +100,8 @@ public final class Check implements Json.Writable {
   public static Map<String, @Nullable Object> document(Entry entry, String batch) {
     Map<String, @Nullable Object> source = new LinkedHashMap<>();
     source.put("batch", batch);
-    source.put("part", entry.source().part());
-    source.put("line", entry.source().line());
+    source.put("part", entry.part());
+    source.put("line", entry.line());
     Map<String, String> attributes = entry.attributes().toMap();
     Map<String, @Nullable Object> document = new LinkedHashMap<>();
     document.put("scope", entry.scope());
@@ -149,8 +149,8 @@ public final class Check implements Json.Writable {
 
   private static Map<String, @Nullable Object> problem(Entry entry) {
     Map<String, @Nullable Object> problem = new LinkedHashMap<>();
-    problem.put("part", entry.source().part());
-    problem.put("line", entry.source().line());
+    problem.put("part", entry.part());
+    problem.put("line", entry.line());
     problem.put("reason", entry.problem());
     if (entry.amount() != null) {
       problem.put("amount", entry.amount().toPlainString());

@@ -43,7 +43,7 @@ public final class CheckText {
   /** Prints the problems and the warnings. */
   public static void printFindings(Check check, PrintWriter out) {
     for (Entry entry : check.firstProblems) {
-      String part = entry.source().part() == null ? "" : " (" + entry.source().part() + ")";
+      String part = entry.part() == null ? "" : " (" + entry.part() + ")";
       String money =
           entry.amount() == null
               ? ""
@@ -54,7 +54,7 @@ public final class CheckText {
                   + check.name
                   + part
                   + ", line "
-                  + entry.source().line()
+                  + entry.line()
                   + ": "
                   + entry.problem()
                   + money));
@@ -73,7 +73,7 @@ public final class CheckText {
     for (Entry entry : entries) {
       rows.add(
           List.of(
-              Integer.toString(entry.source().line()),
+              Integer.toString(entry.line()),
               cell(entry.companyId()),
               cell(entry.invoiceId()),
               cell(entry.invoiceDate()),

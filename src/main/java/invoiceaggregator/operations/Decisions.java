@@ -180,7 +180,7 @@ public final class Decisions {
    */
   private static void refuseIfReadAgain(Tx tx, EntryRecord record) {
     if (record.standing != Standing.ANSWERS && record.rowKey == null) {
-      int ordinal = record.entry.source().ordinal();
+      int ordinal = record.entry.ordinal();
       Batch batch = tx.batches().byId(Ids.batchOf(record.id)).orElseThrow();
       if (tx.slices().accepted(batch, ordinal, ordinal + 1).get(0)) {
         throw new RefusedException(

@@ -31,8 +31,8 @@ final class Documents {
     Document source =
         new Document()
             .with("batch", record.batchName)
-            .with("part", entry.source().part())
-            .with("line", entry.source().line());
+            .with("part", entry.part())
+            .with("line", entry.line());
     return new Document()
         .with("entryId", Ids.entry(record.id))
         .with("state", record.state())

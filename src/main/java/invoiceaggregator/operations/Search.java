@@ -88,7 +88,7 @@ public record Search(
       case "amount" -> hit.document.text(column);
       case "batch" -> PlainText.cell(hit.record.batchName);
       case "line" ->
-          hit.record.batchName.isEmpty() ? "" : Integer.toString(hit.record.entry.source().line());
+          hit.record.batchName.isEmpty() ? "" : Integer.toString(hit.record.entry.line());
       default -> PlainText.cell(hit.document.text(column));
     };
   }

@@ -69,12 +69,17 @@ public final class ServiceCalls implements Lane<EntryRecord> {
   }
 
   @Override
-  public Answer attempt(EntryRecord record) throws IOException {
+  public List<Answer> attempt(List<EntryRecord> records) {
+    return records.stream().map(record -> Lane.answerOf(() -> call(record))).toList();
+  }
+
+  private Answer call(EntryRecord record) throws IOException {
     String callbackUrl = baseUrl + Callbacks.PATH + callbacks.token(record.id);
     Map<String, Object> facts = EntryHeaders.of(record);
     facts.put("callbackUrl", callbackUrl);
     byte[] request = request(record, callbackUrl).getBytes(UTF_8);
-    Exchange exchange = route.send(request, facts, callbacks.idempotencyKey(record.id));
+    Exchange exchange =
+        route.send(route.exchange(request, facts, callbacks.idempotencyKey(record.id)));
     Answer answer = RouteCall.answerOf(exchange);
     Object last = exchange.getMessage().getBody();
     if (answer.status() == 202 || !answer.isSuccess() || last == null) {

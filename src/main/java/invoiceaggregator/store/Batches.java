@@ -122,6 +122,15 @@ public final class Batches {
     return first == 0 ? batch.id() : first;
   }
 
+  /** The ids of the batches that have this one's bytes, with its own. */
+  List<Long> withBytesOf(Batch batch) {
+    return tx.numbers(
+        "SELECT id FROM batch WHERE origin_id = ? AND origin_id <> id AND origin_id <> 0"
+            + " UNION ALL SELECT id FROM batch WHERE id = ? AND origin_id = id",
+        batch.originId(),
+        batch.originId());
+  }
+
   public Batch lease(Batch batch, String owner) {
     return change("owner = ?", batch.id(), owner);
   }

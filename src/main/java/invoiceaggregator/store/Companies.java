@@ -8,8 +8,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SortedMap;
-import java.util.TreeMap;
 
 /**
  * Whoever changes entries locks their companies first, and only then reads them. So two nodes never
@@ -26,13 +24,15 @@ public final class Companies {
   }
 
   public void lock(Collection<EntryRecord> records) {
-    Map<Long, EntryRecord> firsts = new HashMap<>();
+    Set<String> seen = new HashSet<>();
+    Map<Long, String> companies = new HashMap<>();
     for (EntryRecord record : records) {
-      firsts.putIfAbsent(Keys.company(record), record);
+      if (seen.add(record.entry.companyId())) {
+        companies.putIfAbsent(Keys.company(record), record.entry.companyId());
+      }
     }
-    SortedMap<Long, String> companies = new TreeMap<>();
-    firsts.forEach((id, first) -> companies.put(id, first.entry.companyId()));
-    tx.dialect.lockCompanies(tx, companies);
+    tx.dialect.lockCompanies(
+        tx, companies.keySet().stream().mapToLong(id -> id).sorted().toArray(), companies);
   }
 
   /** Locks what a slice may share with one of other companies: the same bytes, or the same ids. */

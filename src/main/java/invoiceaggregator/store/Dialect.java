@@ -5,15 +5,10 @@ import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Map;
-import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** Only what differs between the databases. */
 interface Dialect {
-  /** Two lists of the same length, bound to one {@code {pairs}}. */
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  record Pairs(long[] a, long[] b) {}
-
   /** The file that only one service may run on, or null where nodes share the database. */
   @Nullable Path file();
 
@@ -24,12 +19,12 @@ interface Dialect {
 
   /**
    * The macros of our SQL: {@code {list}} is a table k(value) from a long[] or String[]; {@code
-   * {pairs}} is a table p(a, b); {@code {lock}} and {@code {skip}} lock the rows of the table g.
+   * {lock}} and {@code {skip}} lock the rows of the table g.
    */
   Map<String, String> macros();
 
-  /** Binds a long[], a String[] or {@link Pairs}, and returns how many parameters that took. */
-  int bindSet(PreparedStatement statement, int index, Object set) throws SQLException;
+  /** Binds a long[] or a String[]. */
+  void bindSet(PreparedStatement statement, int index, Object set) throws SQLException;
 
   long now(Tx tx);
 
@@ -37,7 +32,7 @@ interface Dialect {
   void snapshot(Tx tx);
 
   /** Adds the companies that are new, and waits until no other node is working on any of them. */
-  void lockCompanies(Tx tx, SortedMap<Long, String> companies);
+  void lockCompanies(Tx tx, long[] sortedIds, Map<Long, String> names);
 
   /** Waits until no other node holds these locks, in order. */
   void lock(Tx tx, long... keys);

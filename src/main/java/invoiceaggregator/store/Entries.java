@@ -8,6 +8,7 @@ import invoiceaggregator.model.State;
 import invoiceaggregator.model.Totals;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -88,7 +89,20 @@ public final class Entries {
     if (records.isEmpty()) {
       return;
     }
-    // Ids are given out group by group, which makes the runs long.
+    List<EntryRecord> ordered = inRuns(records);
+    long id = tx.batches().allot(batch.id(), records.size());
+    for (EntryRecord record : ordered) {
+      record.id = id++;
+    }
+    settleReferences(ordered);
+    new RunWriter(tx).write(ordered, () -> new KeyIndex(tx).add(records, unnumbered));
+  }
+
+  /**
+   * Group by group, which makes the runs long. The groups are in the order of their ids, so that
+   * aggregates that are delivered together are read from the same pages.
+   */
+  private static List<EntryRecord> inRuns(List<EntryRecord> records) {
     Map<Object, List<EntryRecord>> alike = new LinkedHashMap<>();
     for (EntryRecord record : records) {
       Object likeness =
@@ -98,13 +112,10 @@ public final class Entries {
       alike.computeIfAbsent(likeness, unused -> new ArrayList<>()).add(record);
     }
     List<EntryRecord> ordered = new ArrayList<>(records.size());
-    alike.values().forEach(ordered::addAll);
-    long id = tx.batches().allot(batch.id(), records.size());
-    for (EntryRecord record : ordered) {
-      record.id = id++;
-    }
-    settleReferences(ordered);
-    new RunWriter(tx).write(ordered, () -> new KeyIndex(tx).add(records, unnumbered));
+    alike.entrySet().stream()
+        .sorted(Comparator.comparingLong(run -> run.getKey() instanceof Group group ? group.id : 0))
+        .forEach(run -> ordered.addAll(run.getValue()));
+    return ordered;
   }
 
   /** Writes what has changed about entries that were loaded in this transaction. */

@@ -9,13 +9,17 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.text.Normalizer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /** Finds entries, newest first. Each kind of question walks the one index that answers it. */
 public final class EntrySearch {
+  private static final int IDS_PER_STEP = 5000;
+
   private static final int MOST_COMPANIES = 100;
   private static final int FEW_RANGES = 2;
   private static final int LONGEST_PATTERN = 40;
@@ -233,25 +237,31 @@ public final class EntrySearch {
       Range range,
       int limit,
       List<Cursor> hits) {
-    long lookup = Keys.number(number);
-    List<Object> arguments =
-        new ArrayList<>(List.of(lookup, lookup | Keys.ANY_COMPANY, range.first, range.last));
-    String condition = inState;
-    if (companies != null) {
-      condition += " AND r.company + 0 IN (SELECT k.value FROM {list})";
-      arguments.add(Tx.longs(companies));
+    LongStream.Builder found = LongStream.builder();
+    new KeyIndex(tx).each(Lookups.ofNumber(number), (lookup, detail, id) -> found.add(id));
+    long[] ids =
+        found
+            .build()
+            .filter(id -> id >= range.first && id <= range.last)
+            .sorted()
+            .distinct()
+            .toArray();
+    String sql =
+        "SELECT k.value FROM {list} WHERE (SELECT 1 FROM entry_run r"
+            + " WHERE r.id = (SELECT max(x.id) FROM entry_run x WHERE x.id <= k.value)"
+            + inState
+            + (companies == null ? "" : " AND r.company + 0 IN (SELECT k.value FROM {list})")
+            + ") = 1 ORDER BY k.value DESC LIMIT ?";
+    int most = hits.size() + limit;
+    for (int to = ids.length; to > 0 && hits.size() < most; to -= IDS_PER_STEP) {
+      List<Object> arguments = new ArrayList<>();
+      arguments.add(Arrays.copyOfRange(ids, Math.max(0, to - IDS_PER_STEP), to));
+      if (companies != null) {
+        arguments.add(Tx.longs(companies));
+      }
+      arguments.add(most - hits.size());
+      tx.each(sql, row -> hits.add(new Cursor(0, 0, row.getLong(1))), arguments.toArray());
     }
-    arguments.add(limit);
-    tx.each(
-        "SELECT DISTINCT e.entry_id FROM entry_key e WHERE e.lookup BETWEEN ? AND ? AND e.entry_id BETWEEN ? AND ?"
-            + (condition.isEmpty()
-                ? ""
-                : " AND (SELECT 1 FROM entry_run r WHERE r.id = (SELECT max(x.id) FROM entry_run x WHERE x.id <= e.entry_id)"
-                    + condition
-                    + ") = 1")
-            + " ORDER BY e.entry_id DESC LIMIT ?",
-        row -> hits.add(new Cursor(0, 0, row.getLong(1))),
-        arguments.toArray());
   }
 
   private static String inState(@Nullable State state) {

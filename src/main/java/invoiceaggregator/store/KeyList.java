@@ -1,75 +1,90 @@
 package invoiceaggregator.store;
 
-import java.util.ArrayList;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.Arrays;
-import java.util.List;
 
-/** A growing list of pairs of numbers, for a set-based statement. */
+/** A growing list of keys, in arrays, since there are far too many for an object each. */
 final class KeyList {
-  /** More would make arrays so large that the garbage collector treats them apart, and slowly. */
-  static final int PER_STATEMENT = 8192;
+  static final int BYTES_PER_KEY = 2 * Long.BYTES + Integer.BYTES;
 
-  private long[] lookups;
-  private long[] values;
-  private int size;
-
-  KeyList() {
-    this(16);
-  }
+  long[] lookups;
+  int[] details;
+  long[] entryIds;
+  int size;
 
   KeyList(int expected) {
-    lookups = new long[Math.max(1, expected)];
-    values = new long[lookups.length];
+    lookups = new long[expected];
+    details = new int[expected];
+    entryIds = new long[expected];
   }
 
-  void add(long lookup, long value) {
-    if (size == lookups.length) {
-      lookups = Arrays.copyOf(lookups, size * 2);
-      values = Arrays.copyOf(values, size * 2);
-    }
+  void add(long lookup, int detail, long entryId) {
+    makeRoom(1);
     lookups[size] = lookup;
-    values[size++] = value;
+    details[size] = detail;
+    entryIds[size++] = entryId;
   }
 
-  /** The distinct pairs, in parts, by rising lookup, so that the database walks its index once. */
-  List<Dialect.Pairs> sorted() {
-    // Sorting primitives is several times faster than sorting pairs. So each lookup is sorted with
-    // its position in place of its lowest bits, and only the few that tie are compared.
-    int bits = Long.SIZE - Long.numberOfLeadingZeros(size);
-    long positions = (1L << bits) - 1;
-    long[] order = new long[size];
-    for (int i = 0; i < size; i++) {
-      order[i] = (lookups[i] & ~positions) | i;
+  void add(KeyList other, int index) {
+    add(other.lookups[index], other.details[index], other.entryIds[index]);
+  }
+
+  private void makeRoom(int more) {
+    if (size + more > lookups.length) {
+      int length = Math.max(size + more, 2 * size);
+      lookups = Arrays.copyOf(lookups, length);
+      details = Arrays.copyOf(details, length);
+      entryIds = Arrays.copyOf(entryIds, length);
     }
+  }
+
+  /** The same keys by rising lookup. */
+  KeyList sorted() {
+    // The JDK cannot sort arrays together. So a lookup is sorted with its position in place of its
+    // lowest bits, and those that tie are sorted again by these bits.
+    int bits = Integer.SIZE - Integer.numberOfLeadingZeros(size);
+    long low = (1L << bits) - 1;
+    long[] order = new long[size];
+    Arrays.setAll(order, i -> (lookups[i] & ~low) | i);
     Arrays.sort(order);
     KeyList sorted = new KeyList(size);
-    for (int from = 0, to = 1; from < size; to++) {
-      if (to < size && (order[to] & ~positions) == (order[from] & ~positions)) {
-        continue;
-      }
-      if (to - from == 1) {
-        int i = (int) (order[from] & positions);
-        sorted.add(lookups[i], values[i]);
-      } else {
-        Arrays.stream(order, from, to)
-            .mapToObj(
-                item ->
-                    new Pair(lookups[(int) (item & positions)], values[(int) (item & positions)]))
-            .distinct()
-            .forEach(pair -> sorted.add(pair.lookup, pair.value));
-      }
-      from = to;
+    while (sorted.size < size) {
+      sorted.addTying(this, order, bits);
     }
-    List<Dialect.Pairs> parts = new ArrayList<>();
-    for (int from = 0; from < sorted.size; from += PER_STATEMENT) {
-      int to = Math.min(sorted.size, from + PER_STATEMENT);
-      parts.add(
-          new Dialect.Pairs(
-              Arrays.copyOfRange(sorted.lookups, from, to),
-              Arrays.copyOfRange(sorted.values, from, to)));
-    }
-    return parts;
+    return sorted;
   }
 
-  private record Pair(long lookup, long value) {}
+  private void addTying(KeyList source, long[] order, int bits) {
+    long low = (1L << bits) - 1;
+    long high = order[size] & ~low;
+    int end = size;
+    for (; end < order.length && (order[end] & ~low) == high; end++) {
+      int position = (int) (order[end] & low);
+      order[end] = (source.lookups[position] & low) << bits | position;
+    }
+    if (end - size > 1) {
+      Arrays.sort(order, size, end);
+    }
+    while (size < end) {
+      add(source, (int) (order[size] & low));
+    }
+  }
+
+  /** The stored form: the lookups, the entry ids and then the details, all little-endian. */
+  byte[] encode() {
+    ByteBuffer bytes = ByteBuffer.allocate(size * BYTES_PER_KEY).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.asLongBuffer().put(lookups, 0, size).put(entryIds, 0, size);
+    bytes.position(size * 2 * Long.BYTES).asIntBuffer().put(details, 0, size);
+    return bytes.array();
+  }
+
+  void addEncoded(byte[] encoded) {
+    int count = encoded.length / BYTES_PER_KEY;
+    makeRoom(count);
+    ByteBuffer bytes = ByteBuffer.wrap(encoded).order(ByteOrder.LITTLE_ENDIAN);
+    bytes.asLongBuffer().get(lookups, size, count).get(entryIds, size, count);
+    bytes.position(count * 2 * Long.BYTES).asIntBuffer().get(details, size, count);
+    size += count;
+  }
 }

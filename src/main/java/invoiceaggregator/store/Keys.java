@@ -10,19 +10,20 @@ import invoiceaggregator.model.Invoice;
 import invoiceaggregator.model.InvoiceNumbers;
 import invoiceaggregator.model.Standing;
 import java.math.BigDecimal;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The hashes in entry_key. They are part of the stored format.
+ * The hashes in the {@link KeyIndex}. They are part of the stored format.
  *
  * <p>A lookup's upper 40 bits come from the number alone, so a search by number is a range. A
  * number that ends in digits keeps its last ten bits there, so sequential numbers are neighbours in
- * the index and a slice touches few of its pages, however large it grows. A detail is a {@link
- * Kind} and 27 bits that narrow the search within it.
+ * the index and a slice reads few of its blocks, however large it grows. A detail is a {@link Kind}
+ * and 27 bits that narrow the search within it.
  */
 final class Keys {
   static final long ANY_COMPANY = (1L << 24) - 1;
-  static final int ANY_DETAIL = (1 << 27) - 1;
+  private static final int ANY_DETAIL = (1 << 27) - 1;
   private static final Hasher64 HASHER = Hashing.komihash5_0();
 
   /** What a key finds: a row of an invoice by its standing and sign, or something else. */
@@ -36,10 +37,16 @@ final class Keys {
     IDENTITY(6),
     TABLE_ROW(7);
 
+    private static final List<Kind> BY_CODE = List.of(values());
+
     final int first;
 
     Kind(int code) {
       first = code << 27;
+    }
+
+    static Kind of(int detail) {
+      return BY_CODE.get(detail >>> 27);
     }
 
     int detail(long hash) {
@@ -47,41 +54,37 @@ final class Keys {
     }
   }
 
-  interface Sink {
-    void key(long lookup, int detail);
-  }
-
   private Keys() {}
 
   /** Every key that finds this entry. */
-  static void of(EntryRecord record, boolean withLookalike, Sink sink) {
+  static void of(EntryRecord record, boolean withLookalike, KeyIndex.Visitor visitor) {
     boolean answers = record.standing == Standing.ANSWERS;
     if (record.numbered) {
       Kind kind =
           answers
               ? signOf(record)
               : record.standing == Standing.OUTSTANDING ? Kind.OUTSTANDING : Kind.SILENT;
-      sink.key(invoice(record), kind.detail(amount(record)));
+      visitor.key(invoice(record), kind.detail(amount(record)), record.id);
     }
     if (answers && record.entry.corrects() != null) {
       // The invoice that it corrects may yet come, and looks among these.
-      sink.key(invoice(DuplicateRules.predecessorOf(record)), Kind.OUTSTANDING.first);
+      visitor.key(invoice(DuplicateRules.predecessorOf(record)), Kind.OUTSTANDING.first, record.id);
     }
     if (withLookalike) {
-      lookalikeOf(record, sink);
+      lookalikeOf(record, visitor);
     }
     if (answers && record.identity != null) {
-      sink.key(identity(record, record.identity), Kind.IDENTITY.first);
+      visitor.key(identity(record, record.identity), Kind.IDENTITY.first, record.id);
     }
     if (record.rowKey != null) {
-      sink.key(tableRow(record.originId, record.rowKey), Kind.TABLE_ROW.first);
+      visitor.key(tableRow(record.originId, record.rowKey), Kind.TABLE_ROW.first, record.id);
     }
   }
 
-  static void lookalikeOf(EntryRecord record, Sink sink) {
+  static void lookalikeOf(EntryRecord record, KeyIndex.Visitor visitor) {
     if (record.standing == Standing.ANSWERS && record.entry.invoiceDate() != null) {
       Kind kind = record.numbered ? Kind.NUMBERED_LOOKALIKE : Kind.UNNUMBERED_LOOKALIKE;
-      sink.key(lookalike(record), kind.detail(date(record)));
+      visitor.key(lookalike(record), kind.detail(date(record)), record.id);
     }
   }
 
@@ -104,12 +107,16 @@ final class Keys {
       Entry entry = record.entry;
       Invoice invoice = Invoice.of(entry.scope(), entry.companyId(), entry.invoiceId());
       record.companyHash = hash(invoice.company());
-      record.invoiceHash = invoice(invoice);
+      record.invoiceHash = invoice(invoice, record.companyHash);
     }
   }
 
   static long invoice(Invoice invoice) {
-    return near(invoice.number(), hash(invoice.company()) * 31 + hash(invoice.scope()));
+    return invoice(invoice, hash(invoice.company()));
+  }
+
+  private static long invoice(Invoice invoice, long company) {
+    return near(invoice.number(), company * 31 + hash(invoice.scope()));
   }
 
   /** The least lookup of a folded number, whatever its company. */

@@ -5,13 +5,12 @@ import invoiceaggregator.model.Group;
 import invoiceaggregator.model.State;
 import invoiceaggregator.model.Totals;
 import java.util.ArrayList;
-import java.util.Collection;
+import java.util.Arrays;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ThreadLocalRandom;
 import org.jspecify.annotations.Nullable;
@@ -21,10 +20,23 @@ import org.jspecify.annotations.Nullable;
  * as it is read, so a seal comes wholly before or after.
  */
 public final class OpenGroups {
+  /** A correlation key's place here. A slice keeps it, and so looks each key up only once. */
+  public static final class Slot {
+    public final String key;
+    private @Nullable Group latest;
+    private boolean expected;
+    private boolean latestChanged;
+
+    private Slot(String key) {
+      this.key = key;
+    }
+  }
+
   private final Tx tx;
   private final int size;
-  private final Map<String, Optional<Group>> latest = new HashMap<>();
-  private final Set<Group> changed = new LinkedHashSet<>();
+  private final Map<String, Slot> slots = new HashMap<>();
+  private final List<Slot> unread = new ArrayList<>();
+  private final List<Group> changed = new ArrayList<>();
   private final Map<Group, @Nullable Group> opened = new HashMap<>();
 
   public OpenGroups(Tx tx) {
@@ -32,77 +44,99 @@ public final class OpenGroups {
     this.size = tx.controls().groupSize();
   }
 
-  /** Reads the latest groups of these keys at once; any other key is read when it is needed. */
-  public void load(Collection<String> keys) {
-    String[] missing =
-        keys.stream()
-            .filter(key -> latest.putIfAbsent(key, Optional.empty()) == null)
-            .sorted()
-            .toArray(String[]::new);
-    if (missing.length > 0) {
-      tx.each(
-          Groups.COLUMNS
-              + "FROM {list} CROSS JOIN entry_group g WHERE g.id = (SELECT x.id FROM entry_group x"
-              + " WHERE x.group_key = k.value ORDER BY x.group_key DESC, x.sequence DESC LIMIT 1) {lock}",
-          row -> {
-            Group group = Groups.map(row);
-            latest.put(group.key, Optional.of(group));
-          },
-          (Object) missing);
+  public Slot slot(String key) {
+    return slots.computeIfAbsent(key, Slot::new);
+  }
+
+  /** Has the key's group read along with the others that are expected. True the first time. */
+  public boolean expect(Slot slot) {
+    if (slot.expected) {
+      return false;
     }
+    slot.expected = true;
+    return unread.add(slot);
+  }
+
+  /** Reads the latest groups of the keys that are expected. Any other is read when it is needed. */
+  public void load() {
+    if (unread.isEmpty()) {
+      return;
+    }
+    String[] keys = unread.stream().map(slot -> slot.key).toArray(String[]::new);
+    if (tx.isShared()) {
+      // Every node then locks them in the same order.
+      Arrays.sort(keys);
+    }
+    unread.clear();
+    tx.each(
+        Groups.COLUMNS
+            + "FROM {list} CROSS JOIN entry_group g WHERE g.id = (SELECT x.id FROM entry_group x"
+            + " WHERE x.group_key = k.value ORDER BY x.group_key DESC, x.sequence DESC LIMIT 1) {lock}",
+        row -> {
+          Group group = Groups.map(row);
+          slot(group.key).latest = group;
+        },
+        (Object) keys);
   }
 
   /** Counts the entry into its key's open group, or into a new one. */
-  public void add(String key, EntryRecord record) {
-    Group group = latestOf(key);
+  public void add(Slot slot, EntryRecord record) {
+    Group group = latestOf(slot);
     if (group == null || group.isSealed() || isFull(group)) {
-      group = open(key, group, record);
-    } else if (!record.entry.companyId().equals(group.companyId)) {
-      group.companyId = null;
+      group = open(slot, record);
     }
+    // Taking the entry's own string makes the next comparison one of identity.
+    String company = record.entry.companyId();
+    group.companyId = company.equals(group.companyId) ? company : null;
     group.totals.add(record.entry);
-    changed.add(group);
+    markChanged(slot, group);
     record.joining = group;
     record.become(State.OPEN, record.reason);
   }
 
   /** Takes a counted entry out of its group, unless that has been sealed. */
   boolean remove(Group stored, EntryRecord record) {
-    Group group = latestOf(stored.key);
+    Slot slot = slot(stored.key);
+    Group group = latestOf(slot);
     if (group == null || group.id != stored.id || group.isSealed()) {
       return false;
     }
     group.totals.add(record.entry.currency(), -1, record.entry.money().negate());
-    changed.add(group);
+    markChanged(slot, group);
     return true;
   }
 
-  private @Nullable Group latestOf(String key) {
-    Optional<Group> group = latest.get(key);
-    if (group == null) {
-      load(List.of(key));
-      return latestOf(key);
+  private @Nullable Group latestOf(Slot slot) {
+    expect(slot);
+    load();
+    return slot.latest;
+  }
+
+  private void markChanged(Slot slot, Group latest) {
+    if (!slot.latestChanged) {
+      slot.latestChanged = changed.add(latest);
     }
-    return group.orElse(null);
   }
 
   private boolean isFull(Group group) {
     return size > 0 && group.totals.count() >= size;
   }
 
-  private Group open(String key, @Nullable Group previous, EntryRecord first) {
+  private Group open(Slot slot, EntryRecord first) {
+    Group previous = slot.latest;
     Group group =
         new Group(
-            key,
+            slot.key,
             previous == null ? 1 : previous.sequence + 1,
             ThreadLocalRandom.current().nextLong(),
             new Totals());
     group.companyId = first.entry.companyId();
     if (previous != null && !previous.isSealed()) {
-      changed.add(previous);
+      markChanged(slot, previous);
     }
     opened.put(group, previous);
-    latest.put(key, Optional.of(group));
+    slot.latest = group;
+    slot.latestChanged = false;
     return group;
   }
 
@@ -134,6 +168,8 @@ public final class OpenGroups {
         full.add(group);
       }
     }
+    // In the order of the table, which spares the database a search for each.
+    updates.sort(Comparator.comparingLong(group -> group.id));
     tx.batch("DELETE FROM entry_group WHERE id = ?", emptied, g -> new Object[] {g.id});
     tx.batch(
         "UPDATE entry_group SET totals = ?, last_entry_at = ?, fed_by = ?, company_id = ? WHERE id = ?",

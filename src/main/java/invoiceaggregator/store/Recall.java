@@ -8,7 +8,6 @@ import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.Standing;
 import invoiceaggregator.store.Keys.Kind;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.BitSet;
 import java.util.HashSet;
 import java.util.List;
@@ -20,29 +19,25 @@ import java.util.stream.Collectors;
  * that the duplicate rules may need for a slice, and afterwards remembers the slice.
  */
 public final class Recall {
-  private static final String MATCHING =
-      "SELECT e.entry_id FROM {pairs} CROSS JOIN entry_key e"
-          + " WHERE e.lookup = p.a AND e.detail BETWEEN (p.b >> 32) AND (p.b & 4294967295)";
-
   private final Tx tx;
   private final Batch batch;
-  private final Set<Long> known = new HashSet<>();
+  private final KeyIndex index;
   private Set<Long> unnumbered = Set.of();
 
   public Recall(Tx tx, Batch batch) {
     this.tx = tx;
     this.batch = batch;
+    this.index = new KeyIndex(tx);
   }
 
   /** The rows of a staging table that have not been stored before with the same key and content. */
   public List<EntryRecord> unseen(List<EntryRecord> rows) {
-    KeyList keys = new KeyList();
+    WantedKeys keys = new WantedKeys();
     for (EntryRecord row : rows) {
-      keys.add(
-          Keys.tableRow(batch.id(), String.valueOf(row.rowKey)), exactly(Kind.TABLE_ROW.first));
+      keys.add(Keys.tableRow(batch.id(), String.valueOf(row.rowKey)), Kind.TABLE_ROW.first);
     }
     Set<String> seen =
-        tx.entries().load(matching(keys)).stream()
+        tx.entries().load(index.find(keys)).stream()
             .filter(earlier -> Ids.batchOf(earlier.id) == batch.id())
             // After `withdraw`, a row that is made new again is meant to be read again.
             .filter(earlier -> !earlier.takenBack || earlier.standing != Standing.NONE)
@@ -60,19 +55,19 @@ public final class Recall {
             .filter(row -> row.entry.problem() == null && !bytes.wasAccepted(row.entry))
             .toList();
     Set<Long> ids = new HashSet<>();
-    findByInvoice(recurring(rows), ids);
+    new InvoiceRecall(tx, batch, rows).find(ids);
     findLookalikes(rows, ids);
-    KeyList others = new KeyList();
+    WantedKeys others = new WantedKeys();
     for (EntryRecord row : rows) {
       if (row.identity != null) {
-        others.add(Keys.identity(row, row.identity), exactly(Kind.IDENTITY.first));
+        others.add(Keys.identity(row, row.identity), Kind.IDENTITY.first);
       }
       if (row.entry.corrects() != null) {
-        others.add(
-            Keys.invoice(DuplicateRules.predecessorOf(row)), range(Kind.POSITIVE, Kind.NEGATIVE));
+        long predecessor = Keys.invoice(DuplicateRules.predecessorOf(row));
+        others.addAll(predecessor, Kind.POSITIVE).addAll(predecessor, Kind.NEGATIVE);
       }
     }
-    ids.addAll(matching(others));
+    ids.addAll(index.find(others));
     List<EntryRecord> earlier = new ArrayList<>(ids.size());
     tx.entries()
         .load(
@@ -87,9 +82,7 @@ public final class Recall {
 
   /** The entries with an id that a route's own expression gave, which could not be foreseen. */
   public List<EntryRecord> withIdentity(EntryRecord row, String identity) {
-    KeyList key = new KeyList();
-    key.add(Keys.identity(row, identity), exactly(Kind.IDENTITY.first));
-    return tx.entries().load(matching(key));
+    return tx.entries().load(new Relatives(tx).withIdentity(row, identity, Integer.MAX_VALUE));
   }
 
   /** Stores the slice's entries. */
@@ -102,78 +95,11 @@ public final class Recall {
     Keys.prepare(record);
   }
 
-  /** The rows whose invoice has another row, in the store or among them. */
-  private List<EntryRecord> recurring(List<EntryRecord> rows) {
-    long[] lookups = new long[rows.size()];
-    int count = 0;
-    for (EntryRecord row : rows) {
-      if (row.numbered) {
-        lookups[count++] = Keys.invoice(row);
-      }
-    }
-    Arrays.sort(lookups, 0, count);
-    Set<Long> shared = new HashSet<>();
-    for (int i = 1; i < count; i++) {
-      if (lookups[i] == lookups[i - 1]) {
-        shared.add(lookups[i]);
-      }
-    }
-    // Most invoices are new, and this one cheap pass is all that they cost.
-    for (int from = 0; from < count; from += KeyList.PER_STATEMENT) {
-      known.addAll(
-          tx.numbers(
-              "SELECT k.value FROM {list} WHERE EXISTS (SELECT 1 FROM entry_key e WHERE e.lookup = k.value)",
-              (Object)
-                  Arrays.copyOfRange(
-                      lookups, from, Math.min(count, from + KeyList.PER_STATEMENT))));
-    }
-    shared.addAll(known);
-    List<EntryRecord> recurring = new ArrayList<>();
-    for (EntryRecord row : rows) {
-      row.alone = !row.numbered || !shared.contains(Keys.invoice(row));
-      if (!row.alone) {
-        recurring.add(row);
-      }
-    }
-    return recurring;
-  }
-
-  private void findByInvoice(List<EntryRecord> rows, Set<Long> ids) {
-    KeyList agreeing = new KeyList();
-    KeyList outstanding = new KeyList();
-    KeyList ownDuplicates = new KeyList();
-    KeyList sameSign = new KeyList();
-    for (EntryRecord row : rows) {
-      long lookup = Keys.invoice(row);
-      if (known.contains(lookup)) {
-        Kind sign = Keys.signOf(row);
-        agreeing.add(lookup, exactly(sign.detail(Keys.amount(row))));
-        outstanding.add(lookup, range(Kind.OUTSTANDING, Kind.OUTSTANDING));
-        ownDuplicates.add(lookup, exactly(Kind.SILENT.detail(Keys.amount(row))));
-        sameSign.add(lookup, range(sign, sign));
-      }
-    }
-    ids.addAll(matching(agreeing));
-    ids.addAll(matching(outstanding));
-    ids.addAll(matchingInBatch(ownDuplicates, "BETWEEN"));
-    for (Dialect.Pairs part : sameSign.sorted()) {
-      // One row is enough for rule 6, however many the invoice has.
-      ids.addAll(
-          tx.numbers(
-              "SELECT (SELECT e.entry_id FROM entry_key e"
-                  + " WHERE e.lookup = p.a AND e.detail BETWEEN (p.b >> 32) AND (p.b & 4294967295)"
-                  + " AND (SELECT b.origin_id FROM batch b WHERE b.id = (e.entry_id >> 32)) <> ? LIMIT 1) FROM {pairs}",
-              batch.originId(),
-              part));
-    }
-    ids.remove(0L);
-  }
-
   private void findLookalikes(List<EntryRecord> rows, Set<Long> ids) {
     if (unnumbered.isEmpty()) {
       return;
     }
-    KeyList keys = new KeyList();
+    WantedKeys keys = new WantedKeys();
     for (EntryRecord row : rows) {
       if (row.entry.invoiceDate() == null || !unnumbered.contains(Keys.company(row))) {
         continue;
@@ -185,11 +111,20 @@ public final class Recall {
               ? List.of(Kind.UNNUMBERED_LOOKALIKE)
               : List.of(Kind.UNNUMBERED_LOOKALIKE, Kind.NUMBERED_LOOKALIKE)) {
         // An ambiguous date, whose hash is zero, differs from none.
-        keys.add(lookup, date == 0 ? range(kind, kind) : exactly(kind.detail(date)));
-        keys.add(lookup, exactly(kind.first));
+        if (date == 0) {
+          keys.addAll(lookup, kind);
+        } else {
+          keys.add(lookup, kind.detail(date)).add(lookup, kind.first);
+        }
       }
     }
-    ids.addAll(matchingInBatch(keys, "NOT BETWEEN"));
+    index.each(
+        keys.lookups(),
+        (lookup, detail, id) -> {
+          if (Ids.batchOf(id) != batch.id() && keys.has(lookup, detail)) {
+            ids.add(id);
+          }
+        });
   }
 
   private Set<Long> usedUp(Set<Long> ids) {
@@ -203,29 +138,5 @@ public final class Recall {
             Tx.longs(ids),
             Ids.firstOf(batch.id()),
             Ids.lastOf(batch.id())));
-  }
-
-  private List<Long> matching(KeyList keys) {
-    List<Long> ids = new ArrayList<>();
-    keys.sorted().forEach(part -> ids.addAll(tx.numbers(MATCHING, part)));
-    return ids;
-  }
-
-  private List<Long> matchingInBatch(KeyList keys, String between) {
-    String sql = MATCHING + " AND e.entry_id " + between + " ? AND ?";
-    List<Long> ids = new ArrayList<>();
-    keys.sorted()
-        .forEach(
-            part ->
-                ids.addAll(tx.numbers(sql, part, Ids.firstOf(batch.id()), Ids.lastOf(batch.id()))));
-    return ids;
-  }
-
-  private static long exactly(int detail) {
-    return (long) detail << 32 | detail;
-  }
-
-  private static long range(Kind from, Kind to) {
-    return (long) from.first << 32 | (to.first + Keys.ANY_DETAIL);
   }
 }

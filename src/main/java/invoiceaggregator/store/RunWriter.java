@@ -1,153 +1,78 @@
 package invoiceaggregator.store;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import invoiceaggregator.model.EntryDocument;
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Ids;
-import invoiceaggregator.model.Json;
-import invoiceaggregator.model.State;
-import invoiceaggregator.model.Totals;
-import java.io.ByteArrayOutputStream;
-import java.io.IOException;
-import java.io.UncheckedIOException;
+import invoiceaggregator.store.RunRenderer.Row;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.concurrent.FutureTask;
 
-/** Cuts entries into runs and writes them as {@link Run} reads them. */
+/** Writes runs, and adds them to the ledger. */
 final class RunWriter {
-  // Reading or changing one entry costs its whole run.
-  private static final int MOST_ENTRIES = 128;
-  private static final int MOST_BYTES = 64 << 10;
-  private static final int WORTH_A_THREAD = 5000;
+  private static final int ENTRIES_PER_PART = 4096;
+  private static final ExecutorService RENDERING = Executors.newCachedThreadPool(RunWriter::thread);
 
   private final Tx tx;
-  private final Documents documents = new Documents();
-  private final StringBuilder notes = new StringBuilder();
-
-  @SuppressWarnings("ArrayRecordComponent") // It is never compared.
-  private record Row(EntryRecord first, int count, Totals totals, @Nullable Object[] values) {}
-
-  private static final class Documents extends ByteArrayOutputStream {
-    byte[] packed() {
-      return Run.pack(buf, count);
-    }
-  }
 
   RunWriter(Tx tx) {
     this.tx = tx;
   }
 
-  /** Writes entries that are in order of id, and adds them to the ledger. */
+  private static Thread thread(Runnable task) {
+    Thread thread = new Thread(task, "Rendering entries");
+    thread.setDaemon(true);
+    return thread;
+  }
+
+  /** Writes entries that are in order of id. */
   void write(List<EntryRecord> entries) {
     write(entries, () -> {});
   }
 
-  /** As above. Many entries are rendered on another core while the store does other work. */
+  /** As above. Another core renders many entries, a part ahead and while other work is done. */
   void write(List<EntryRecord> entries, Runnable meanwhile) {
-    CompletableFuture<List<Row>> rendering =
-        entries.size() < WORTH_A_THREAD
-            ? CompletableFuture.completedFuture(render(entries))
-            : CompletableFuture.supplyAsync(() -> render(entries));
-    List<Row> rows;
+    List<FutureTask<List<Row>>> parts = new ArrayList<>();
+    for (int from = 0; from < entries.size(); from += ENTRIES_PER_PART) {
+      List<EntryRecord> part =
+          entries.subList(from, Math.min(entries.size(), from + ENTRIES_PER_PART));
+      parts.add(new FutureTask<>(() -> new RunRenderer().render(part)));
+    }
+    // A task runs only once, on whichever thread comes to it first.
+    if (parts.size() > 1) {
+      RENDERING.execute(() -> parts.forEach(FutureTask::run));
+    }
     try {
       meanwhile.run();
+      for (int next = 0; next < parts.size(); next++) {
+        for (int ahead = next; ahead < parts.size() && !parts.get(next).isDone(); ahead++) {
+          parts.get(ahead).run();
+        }
+        insert(rowsOf(parts.get(next)));
+      }
     } finally {
-      rows = rendering.join();
+      parts.forEach(part -> part.cancel(false));
     }
+  }
+
+  private static List<Row> rowsOf(FutureTask<List<Row>> part) {
+    try {
+      return part.get();
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new IllegalStateException(e);
+    } catch (ExecutionException e) {
+      throw new IllegalStateException(e.getCause());
+    }
+  }
+
+  private void insert(List<Row> rows) {
     for (Row row : rows) {
-      tx.ledger().add(Ids.batchOf(row.first.id), row.first.state(), row.totals);
+      tx.ledger().add(Ids.batchOf(row.first().id), row.first().state(), row.totals());
     }
     tx.batch(
-        "INSERT INTO entry_run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        rows,
-        row -> row.values);
-  }
-
-  private List<Row> render(List<EntryRecord> entries) {
-    try (JsonGenerator out = Json.FACTORY.createGenerator(documents)) {
-      List<Row> rows = new ArrayList<>();
-      for (int from = 0; from < entries.size(); from += rows.get(rows.size() - 1).count) {
-        rows.add(row(entries, from, out));
-      }
-      return rows;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  /** Entries that will be changed one by one stand alone. */
-  private static boolean continues(EntryRecord a, EntryRecord b) {
-    return b.id == a.id + 1
-        && a.state() == b.state()
-        && a.state() != State.WAITING
-        && a.state() != State.HELD
-        && a.groupId == b.groupId
-        && a.standing == b.standing
-        && a.takenBack == b.takenBack
-        && a.entry.companyId().equals(b.entry.companyId())
-        && Objects.equals(a.entry.scope(), b.entry.scope())
-        && Objects.equals(a.reason, b.reason);
-  }
-
-  /** Renders the run that begins at {@code from}. */
-  private Row row(List<EntryRecord> entries, int from, JsonGenerator out) throws IOException {
-    Totals totals = new Totals();
-    documents.reset();
-    notes.setLength(0);
-    int to = from;
-    do {
-      EntryRecord record = entries.get(to);
-      if (to++ > from) {
-        out.writeRaw(",\n");
-      }
-      out.writeStartObject();
-      EntryDocument.writeFields(out, record);
-      out.writeEndObject();
-      note(record);
-      totals.add(record.entry);
-    } while (to < entries.size()
-        && to - from < MOST_ENTRIES
-        && documents.size() < MOST_BYTES
-        && continues(entries.get(to - 1), entries.get(to)));
-    out.flush();
-    EntryRecord first = entries.get(from);
-    @Nullable Object[] values = {
-      first.id,
-      to - from,
-      first.state().isCounted() ? Run.COUNTED : first.state().toString(),
-      first.standing.name(),
-      first.takenBack ? 1 : 0,
-      first.groupId == 0 ? null : first.groupId,
-      Keys.company(first),
-      first.entry.companyId(),
-      first.entry.scope(),
-      totals.encode(),
-      first.reason,
-      notes.toString(),
-      documents.packed()
-    };
-    return new Row(first, to - from, totals, values);
-  }
-
-  private void note(EntryRecord record) {
-    boolean rare =
-        record.identity != null || record.rowKey != null || record.entry.corrects() != null;
-    notes.append(record.entry.source().ordinal());
-    if (rare || record.relatedId != 0) {
-      notes.append(' ').append(record.relatedId);
-    }
-    if (rare) {
-      Map<String, @Nullable String> facts = new LinkedHashMap<>();
-      facts.put("identity", record.identity);
-      facts.put("row", record.rowKey);
-      facts.put("corrects", record.entry.corrects());
-      notes.append(' ').append(Json.compact(facts));
-    }
-    notes.append('\n');
+        "INSERT INTO entry_run VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", rows, Row::values);
   }
 }

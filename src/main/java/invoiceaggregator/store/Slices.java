@@ -28,7 +28,7 @@ public final class Slices {
     for (EntryRecord record : entries) {
       firstId = Math.min(firstId, record.id);
       if (record.standing == Standing.ANSWERS) {
-        accepted.set(record.entry.source().ordinal() - from);
+        accepted.set(record.entry.ordinal() - from);
       }
     }
     if (!entries.isEmpty()) {
@@ -95,8 +95,7 @@ public final class Slices {
       do {
         EntryRecord record = entries.get(next++);
         slice.accepted.set(
-            record.entry.source().ordinal() - slice.firstOrdinal,
-            record.standing == Standing.ANSWERS);
+            record.entry.ordinal() - slice.firstOrdinal, record.standing == Standing.ANSWERS);
       } while (next < entries.size() && entries.get(next).id < slice.firstId + slice.count);
       tx.update(
           "UPDATE slice SET accepted = ? WHERE first_entry_id = ?",

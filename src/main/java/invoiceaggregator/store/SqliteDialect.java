@@ -7,7 +7,6 @@ import java.sql.PreparedStatement;
 import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.Map;
-import java.util.SortedMap;
 import org.jspecify.annotations.Nullable;
 
 /** SQLite has one writer at a time, so it needs no locks. Sets are passed as JSON. */
@@ -15,7 +14,6 @@ record SqliteDialect(Path file) implements Dialect {
   private static final Map<String, String> MACROS =
       Map.of(
           "{list}", "json_each(?) k",
-          "{pairs}", "(SELECT CAST(key AS INTEGER) a, value b FROM json_each(?)) p",
           "{lock}", "",
           "{skip}", "");
 
@@ -55,14 +53,8 @@ record SqliteDialect(Path file) implements Dialect {
   }
 
   @Override
-  public int bindSet(PreparedStatement statement, int index, Object set) throws SQLException {
-    if (set instanceof Pairs pairs) {
-      StringBuilder json = new StringBuilder(pairs.a().length * 44 + 2).append('{');
-      for (int i = 0; i < pairs.a().length; i++) {
-        json.append(i == 0 ? "\"" : ",\"").append(pairs.a()[i]).append("\":").append(pairs.b()[i]);
-      }
-      statement.setString(index, json.append('}').toString());
-    } else if (set instanceof long[] numbers) {
+  public void bindSet(PreparedStatement statement, int index, Object set) throws SQLException {
+    if (set instanceof long[] numbers) {
       statement.setString(index, Arrays.toString(numbers));
     } else {
       StringBuilder json = new StringBuilder("[");
@@ -71,7 +63,6 @@ record SqliteDialect(Path file) implements Dialect {
       }
       statement.setString(index, json.append(']').toString());
     }
-    return 1;
   }
 
   @Override
@@ -83,14 +74,14 @@ record SqliteDialect(Path file) implements Dialect {
   public void snapshot(Tx tx) {}
 
   @Override
-  public void lockCompanies(Tx tx, SortedMap<Long, String> companies) {
+  public void lockCompanies(Tx tx, long[] sortedIds, Map<Long, String> names) {
     tx.batch(
         "INSERT INTO company (id, name) VALUES (?, ?)",
         tx.list(
             "SELECT k.value FROM {list} WHERE NOT EXISTS (SELECT 1 FROM company c WHERE c.id = k.value)",
             row -> row.getLong(1),
-            Tx.longs(companies.keySet())),
-        id -> new Object[] {id, companies.get(id)});
+            (Object) sortedIds),
+        id -> new Object[] {id, names.get(id)});
   }
 
   @Override

@@ -45,6 +45,7 @@ public final class Store implements AutoCloseable {
   }
 
   final Dialect dialect;
+  final Map<Long, KeySegment> knownSegments = new ConcurrentHashMap<>();
   private final Clock clock;
   private final Commits commits;
   private final HikariDataSource writers;

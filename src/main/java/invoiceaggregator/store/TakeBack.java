@@ -31,7 +31,7 @@ public final class TakeBack {
         .load(records.stream().map(record -> record.groupId).distinct().toList())
         .forEach(group -> stored.put(group.id, group));
     OpenGroups groups = new OpenGroups(tx);
-    groups.load(stored.values().stream().map(group -> group.key).toList());
+    stored.values().forEach(group -> groups.expect(groups.slot(group.key)));
     List<EntryRecord> aggregated = new ArrayList<>();
     for (EntryRecord record : records) {
       State state = record.state();
@@ -58,7 +58,7 @@ public final class TakeBack {
       for (EntryRecord record : aggregated) {
         EntryRecord reversal = reversalOf(record, batch);
         reversal.reason = reason;
-        groups.add(Objects.requireNonNull(stored.get(record.groupId)).key, reversal);
+        groups.add(groups.slot(Objects.requireNonNull(stored.get(record.groupId)).key), reversal);
         reversals.add(reversal);
       }
       tx.entries().insert(batch, reversals);

@@ -6,6 +6,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -49,6 +50,10 @@ public final class Tx {
 
   boolean isShared() {
     return store.isShared();
+  }
+
+  Map<Long, KeySegment> knownSegments() {
+    return store.knownSegments;
   }
 
   public Batches batches() {
@@ -177,10 +182,8 @@ public final class Tx {
       throws SQLException {
     int index = 1;
     for (Object argument : arguments) {
-      if (argument instanceof long[]
-          || argument instanceof String[]
-          || argument instanceof Dialect.Pairs) {
-        index += dialect.bindSet(statement, index, argument);
+      if (argument instanceof long[] || argument instanceof String[]) {
+        dialect.bindSet(statement, index++, argument);
       } else {
         statement.setObject(index++, argument);
       }

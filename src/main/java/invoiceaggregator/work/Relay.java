@@ -11,6 +11,7 @@ import invoiceaggregator.store.Tx;
 import java.io.IOException;
 import java.time.Clock;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,6 +35,9 @@ public final class Relay<T> implements AutoCloseable {
   private record Returned(Claim claim, @Nullable Answer answer) {}
 
   private record Leased<T>(List<Claim> claims, Map<Long, T> items) {}
+
+  /** What one thread attempts together. */
+  private record Task<T>(List<Claim> claims, List<T> items) {}
 
   private final Store store;
   private final String owner;
@@ -122,12 +126,27 @@ public final class Relay<T> implements AutoCloseable {
     if (recorded) {
       lane.afterRecording();
     }
+    handOut(next, probing);
+    return RECORD_WITHIN_MILLIS;
+  }
+
+  private void handOut(Leased<T> next, boolean probing) {
     unreturned.addAndGet(next.claims.size());
+    List<Task<T>> tasks = new ArrayList<>();
     for (Claim claim : next.claims) {
       leased.add(claim.id());
-      workers.execute(() -> attempt(claim, next.items.get(claim.id()), probing));
+      T item = next.items.get(claim.id());
+      if (item == null) {
+        giveBack(claim, null);
+        continue;
+      }
+      if (tasks.isEmpty() || !lane.goesWith(tasks.get(tasks.size() - 1).items, item)) {
+        tasks.add(new Task<>(new ArrayList<>(), new ArrayList<>()));
+      }
+      tasks.get(tasks.size() - 1).claims.add(claim);
+      tasks.get(tasks.size() - 1).items.add(item);
     }
-    return RECORD_WITHIN_MILLIS;
+    tasks.forEach(task -> workers.execute(() -> attempt(task, probing)));
   }
 
   private void collect() {
@@ -158,27 +177,36 @@ public final class Relay<T> implements AutoCloseable {
         claims.isEmpty() ? Map.of() : lane.load(tx, claims.stream().map(Claim::id).toList()));
   }
 
-  private void attempt(Claim claim, @Nullable T item, boolean probe) {
-    Answer answer = null;
+  private void attempt(Task<T> task, boolean probe) {
+    List<Answer> answers = List.of();
     try {
-      if (item != null && !closing && !paused && (probe || !breaker.isOpen())) {
-        answer = answerTo(item);
-        breaker.ended(new Ended(claim, answer), probe, clock.millis());
+      if (!closing && !paused && (probe || !breaker.isOpen())) {
+        answers = answersTo(task.items);
       }
     } finally {
-      returned.add(new Returned(claim, answer));
-      int left = unreturned.decrementAndGet();
-      if (left == 0 || left == leaseAhead / 2) {
-        loop.wake();
+      for (int i = 0; i < task.claims.size(); i++) {
+        Answer answer = answers.isEmpty() ? null : answers.get(i);
+        if (answer != null) {
+          breaker.ended(new Ended(task.claims.get(i), answer), probe, clock.millis());
+        }
+        giveBack(task.claims.get(i), answer);
       }
     }
   }
 
-  private Answer answerTo(T item) {
+  private List<Answer> answersTo(List<T> items) {
     try {
-      return lane.attempt(item);
+      return lane.attempt(items);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
-      return Answer.fault(Faults.describe(e));
+      return Collections.nCopies(items.size(), Answer.fault(Faults.describe(e)));
+    }
+  }
+
+  private void giveBack(Claim claim, @Nullable Answer answer) {
+    returned.add(new Returned(claim, answer));
+    int left = unreturned.decrementAndGet();
+    if (left == 0 || left == leaseAhead / 2) {
+      loop.wake();
     }
   }
 

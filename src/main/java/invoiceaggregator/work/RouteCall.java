@@ -43,7 +43,7 @@ public final class RouteCall {
         && !name.regionMatches(true, 0, "org.apache.camel", 0, 16);
   }
 
-  public Exchange send(Object json, Map<String, Object> facts, String idempotencyKey) {
+  public Exchange exchange(Object json, Map<String, Object> facts, String idempotencyKey) {
     Exchange exchange = new DefaultExchange(routes.getCamelContext());
     Message message = exchange.getIn();
     message.setBody(json);
@@ -51,6 +51,10 @@ public final class RouteCall {
     message.setHeader(Exchange.CONTENT_TYPE, "application/json");
     message.setHeader("Idempotency-Key", "\"" + idempotencyKey + "\"");
     exchange.setProperty(FACTS, facts);
+    return exchange;
+  }
+
+  public Exchange send(Exchange exchange) {
     return routes.send(endpoint, exchange);
   }
 
@@ -93,7 +97,7 @@ public final class RouteCall {
     Message message = exchange.getMessage();
     Integer status = message.getHeader(Exchange.HTTP_RESPONSE_CODE, Integer.class);
     if (status == null) {
-      return new Answer(200, "done", 0, null);
+      return Answer.DONE;
     }
     String body = status / 100 == 2 ? null : new String(body(exchange, EXCERPT * 4), UTF_8);
     return answer(status, body, message.getHeader("Retry-After", String.class));

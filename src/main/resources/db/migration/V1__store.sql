@@ -53,6 +53,7 @@ CREATE TABLE batch (
   problem TEXT
 );
 CREATE INDEX batch_by_hash ON batch (hash, headers, id);
+CREATE INDEX batch_by_origin ON batch (origin_id) WHERE origin_id <> id AND origin_id <> 0;
 CREATE INDEX batch_by_name ON batch (name, id);
 CREATE INDEX batch_by_stage ON batch (stage, finished_at);
 CREATE INDEX batch_with_details ON batch (id) WHERE purged_at = 0;
@@ -120,12 +121,18 @@ CREATE TABLE purged_run (
 );
 
 -- Finds entries by hashes of their identity. What it finds is checked against the entry itself.
-CREATE TABLE entry_key (
-  lookup BIGINT NOT NULL,
-  detail INTEGER NOT NULL,
-  entry_id BIGINT NOT NULL,
-  PRIMARY KEY (lookup, detail, entry_id)
-) ${index_only};
+-- A segment is a sorted list of keys, cut into blocks; `bounds` has each block's first and last.
+CREATE TABLE key_segment (
+  id ${key},
+  key_count BIGINT NOT NULL,
+  bounds ${bytes} NOT NULL
+);
+
+-- Its id is its segment's plus its position there.
+CREATE TABLE key_block (
+  id ${key},
+  keys ${bytes} NOT NULL
+);
 
 -- A later entry that repeats, conflicts with, replaces or reverses an earlier one.
 CREATE TABLE entry_link (

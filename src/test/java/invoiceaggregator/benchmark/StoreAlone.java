@@ -16,7 +16,6 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.BitSet;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 
@@ -37,7 +36,7 @@ public final class StoreAlone {
         Batch batch = store.write(tx -> begin(tx, Path.of(file).getFileName().toString()));
         List<EntryRecord> entries = Limits.read(Path.of(file), batch.originId());
         Correlation correlation = new Correlation(List.of("companyId"));
-        List<String> keys = entries.stream().map(entry -> correlation.key(entry, false)).toList();
+        List<String> keys = entries.stream().map(correlation::key).toList();
         long began = System.nanoTime();
         store.change(tx -> commit(tx, batch, entries, keys));
         seconds += Bench.secondsSince(began);
@@ -58,11 +57,12 @@ public final class StoreAlone {
         new DuplicateRules(
             batch, OnConflict.HOLD, recall.history(entries, new BitSet(), 0), entries);
     OpenGroups groups = new OpenGroups(tx);
-    groups.load(new HashSet<>(keys));
+    List<OpenGroups.Slot> slots = keys.stream().map(groups::slot).toList();
+    slots.forEach(groups::expect);
     for (int i = 0; i < entries.size(); i++) {
       rules.judge(entries.get(i));
       if (!entries.get(i).hasState()) {
-        groups.add(keys.get(i), entries.get(i));
+        groups.add(slots.get(i), entries.get(i));
       }
     }
     recall.remember(entries);

@@ -71,7 +71,14 @@ class RetentionTest {
       assertThat(purge(home, 30, "30d", "60d").forgotten()).isEqualTo(received);
 
       for (String table :
-          List.of("entry_run", "entry_key", "entry_link", "purged_run", "slice", "event")) {
+          List.of(
+              "entry_run",
+              "key_segment",
+              "key_block",
+              "entry_link",
+              "purged_run",
+              "slice",
+              "event")) {
         assertThat(Sql.rows(home, table)).as(table).isZero();
       }
       assertThat(Sql.rows(home, "batch")).as("only the newest batch").isEqualTo(1);

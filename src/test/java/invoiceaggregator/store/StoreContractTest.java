@@ -116,7 +116,7 @@ class StoreContractTest {
       OpenGroups groups = new OpenGroups(tx);
       for (EntryRecord entry : entries) {
         entry.standing = Standing.ANSWERS;
-        groups.add(KEY, entry);
+        groups.add(groups.slot(KEY), entry);
       }
       recall.remember(entries);
       tx.slices().add(batch, 0, amounts.length, entries);
