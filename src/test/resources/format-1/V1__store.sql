@@ -111,9 +111,9 @@ CREATE TABLE entry_run (
   notes TEXT NOT NULL,
   documents ${bytes} NOT NULL
 );
-CREATE INDEX run_by_group ON entry_run (group_id, id) WHERE group_id IS NOT NULL;
-CREATE INDEX run_by_company ON entry_run (company, id);
-CREATE INDEX run_by_state ON entry_run (state, id) WHERE state <> 'counted';
+CREATE INDEX run_by_group ON entry_run (group_id${and_id}) WHERE group_id IS NOT NULL;
+CREATE INDEX run_by_company ON entry_run (company${and_id});
+CREATE INDEX run_by_state ON entry_run (state${and_id}) WHERE state <> 'counted';
 
 -- The runs whose details retention has removed.
 CREATE TABLE purged_run (

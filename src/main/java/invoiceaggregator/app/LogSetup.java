@@ -11,8 +11,8 @@ import ch.qos.logback.core.ConsoleAppender;
 import ch.qos.logback.core.LayoutBase;
 import ch.qos.logback.core.encoder.LayoutWrappingEncoder;
 import ch.qos.logback.core.spi.ContextAwareBase;
-import invoiceaggregator.model.Group;
 import invoiceaggregator.model.PlainText;
+import invoiceaggregator.model.Times;
 
 /**
  * Logs a line per event to standard error. It is code, since reading XML would slow every command
@@ -49,7 +49,7 @@ public final class LogSetup extends ContextAwareBase implements Configurator {
           event.getThrowableProxy() == null
               ? ""
               : ThrowableProxyUtil.asString(event.getThrowableProxy());
-      StringBuilder line = new StringBuilder(Group.time(event.getTimeStamp()));
+      StringBuilder line = new StringBuilder(Times.text(event.getTimeStamp()));
       line.append(' ').append(event.getLevel()).append(' ');
       line.append(PlainText.of(event.getFormattedMessage())).append('\n');
       trace.lines().forEach(at -> line.append("  ").append(PlainText.of(at.strip())).append('\n'));

@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param groupSize zero if groups are not sealed by size
  * @param outbox null if there is no file sink
  */
-public record Plan(
+record Plan(
     Duration settle,
     int sliceSize,
     List<String> correlation,
@@ -33,9 +33,9 @@ public record Plan(
     Endpoint receiver) {
 
   /** A web service that we call. Without a target, only a route of the user's own can. */
-  public record Endpoint(@Nullable HttpTarget target, int concurrency, Duration timeout) {}
+  record Endpoint(@Nullable HttpTarget target, int concurrency, Duration timeout) {}
 
-  public static Plan of(Settings settings) {
+  static Plan of(Settings settings) {
     return new Plan(
         settings.duration("inbox.settle"),
         settings.number("intake.slice-size", 1, 1_000_000),

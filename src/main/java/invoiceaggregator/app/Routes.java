@@ -1,6 +1,5 @@
 package invoiceaggregator.app;
 
-import invoiceaggregator.delivery.FilePublisher;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.SettingException;
 import invoiceaggregator.service.ServiceCalls;
@@ -26,15 +25,14 @@ import org.apache.camel.component.direct.DirectComponent;
 import org.apache.camel.component.http.HttpComponent;
 import org.apache.camel.component.properties.PropertiesComponent;
 import org.apache.camel.main.BaseMainSupport;
-import org.apache.camel.main.DefaultMainShutdownStrategy;
 import org.apache.camel.main.Main;
 import org.apache.camel.main.MainListenerSupport;
+import org.apache.camel.main.SimpleMainShutdownStrategy;
 import org.apache.camel.model.AggregateDefinition;
 import org.apache.camel.model.ModelCamelContext;
 import org.apache.camel.model.ProcessDefinition;
 import org.apache.camel.model.ProcessorDefinition;
 import org.apache.camel.model.RouteDefinition;
-import org.apache.camel.model.ToDefinition;
 import org.apache.camel.model.errorhandler.DefaultErrorHandlerDefinition;
 import org.apache.camel.processor.aggregate.AggregateProcessor;
 import org.apache.camel.spi.Registry;
@@ -74,9 +72,8 @@ final class Routes implements AutoCloseable {
     properties.putAll(settings.all());
     placeholders.forEach((key, value) -> properties.put(SettingsSources.PREFIX + key, value));
     main.setOverrideProperties(properties);
-    DefaultMainShutdownStrategy shutdown = new DefaultMainShutdownStrategy(main);
-    shutdown.disableHangupSupport();
-    main.setShutdownStrategy(shutdown);
+    // The default adds a shutdown hook even when told not to, and never removes it.
+    main.setShutdownStrategy(new SimpleMainShutdownStrategy());
     main.configure()
         .withName("invoice-aggregator")
         .withRoutesCollectorEnabled(false)
@@ -209,27 +206,24 @@ final class Routes implements AutoCloseable {
   /** The rest of the address of each route that consumes from one with this prefix. */
   List<String> consumers(String prefix) {
     return context().getRoutes().stream()
-        .map(route -> IntakeRouteCheck.plain(route.getEndpoint().getEndpointUri()))
+        .map(Routes::addressOf)
         .filter(uri -> uri.startsWith(prefix))
         .map(uri -> uri.substring(prefix.length()))
         .sorted()
         .toList();
   }
 
-  /** Whether the route from this address does nothing but write a file and publish it. */
-  boolean writesOneFile(String address) {
-    for (Route route : context().getRoutes()) {
-      if (IntakeRouteCheck.plain(route.getEndpoint().getEndpointUri()).equals(address)) {
-        List<ProcessorDefinition<?>> steps =
-            ((ModelCamelContext) context()).getRouteDefinition(route.getId()).getOutputs();
-        return steps.size() == 2
-            && steps.get(0) instanceof ToDefinition to
-            && to.getUri().startsWith("file:")
-            && steps.get(1) instanceof ProcessDefinition last
-            && FilePublisher.BEAN.equals(last.getRef());
-      }
-    }
-    return false;
+  /** The route from this address. */
+  RouteDefinition definitionOf(String address) {
+    return context().getRoutes().stream()
+        .filter(route -> addressOf(route).equals(address))
+        .map(route -> ((ModelCamelContext) context()).getRouteDefinition(route.getId()))
+        .findFirst()
+        .orElseThrow();
+  }
+
+  private static String addressOf(Route route) {
+    return IntakeRouteCheck.plain(route.getEndpoint().getEndpointUri());
   }
 
   @Override

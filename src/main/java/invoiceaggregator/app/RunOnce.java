@@ -82,6 +82,7 @@ public final class RunOnce {
 
   private boolean call() throws InterruptedException {
     Relay<?> calls = service.calls;
+    // The relay is asked twice, since routing an entry can hand it work.
     boolean ended =
         await(
             () ->
@@ -105,6 +106,7 @@ public final class RunOnce {
     long pending = counts().values().stream().mapToLong(Counts::pending).sum();
     try (Progress progress =
         new Progress("Delivering", 0, finished.getAsLong() + pending, WORTH_A_PROGRESS_BAR)) {
+      // The relays are asked twice, since catching up can hand them work.
       await(
           () ->
               relays.stream().noneMatch(Relay::hasWork)

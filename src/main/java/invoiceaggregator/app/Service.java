@@ -1,7 +1,6 @@
 package invoiceaggregator.app;
 
 import invoiceaggregator.completion.Sealer;
-import invoiceaggregator.delivery.FilePublisher;
 import invoiceaggregator.delivery.Sink;
 import invoiceaggregator.ingest.Arrivals;
 import invoiceaggregator.ingest.BatchReader;
@@ -23,17 +22,14 @@ import invoiceaggregator.work.Node;
 import invoiceaggregator.work.NodeLock;
 import invoiceaggregator.work.Relay;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.camel.CamelContext;
 import org.apache.camel.Processor;
 import org.apache.camel.spi.Registry;
-import org.apache.commons.io.FileUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -51,10 +47,11 @@ public final class Service implements AutoCloseable {
   private final Signal groupsDue = new Signal();
   private final Signal sealed = new Signal();
   private final Node node;
-  private final Folders folders;
+
   private final Routes routes;
   private final Web web;
   final StagingSource staging;
+  final Folders folders;
   final Upkeep upkeep;
   final Store store;
   final Intake intake;
@@ -82,10 +79,10 @@ public final class Service implements AutoCloseable {
     this.plan = Plan.of(settings);
     this.parts = parts;
     StoreSettings database = Stores.store(settings);
-    Path file = Store.fileOf(database);
+    Path file = database.file();
     NodeLock lock =
         parts.add(file == null ? NodeLock.oneOfMany(settings.data()) : NodeLock.sole(file));
-    folders = folders(lock);
+    folders = NodeFolders.prepare(settings, plan, lock, parts);
     Arrivals arrivals = new Arrivals(folders, plan.settle(), launch.clock());
     store = parts.add(Store.open(database, launch.clock(), lock.id(), launch.commits()));
     node = parts.add(new Node(store, lock));
@@ -111,26 +108,6 @@ public final class Service implements AutoCloseable {
                 placeholders(),
                 web.hasConsole(),
                 this::bind));
-  }
-
-  /** Makes this node's folders, and removes what its predecessor left half-written. */
-  private Folders folders(NodeLock lock) throws IOException {
-    Path spools = settings.data().resolve("spool");
-    if (!lock.predecessor().isEmpty()) {
-      FileUtils.deleteDirectory(spools.resolve(lock.predecessor()).toFile());
-    }
-    if (plan.outbox() != null) {
-      Files.createDirectories(plan.outbox());
-      FilePublisher.tidy(plan.outbox(), lock.predecessor());
-    }
-    Path spool = Files.createDirectories(spools.resolve(lock.id()));
-    parts.add(() -> FileUtils.deleteDirectory(spool.toFile()));
-    return new Folders(
-        settings.home(),
-        settings.path("inbox.directory"),
-        Files.createDirectories(settings.path("archive.directory")),
-        Files.createDirectories(settings.path("rejected.directory")),
-        spool);
   }
 
   private Map<String, String> placeholders() {
@@ -257,14 +234,15 @@ public final class Service implements AutoCloseable {
     return web.url();
   }
 
-  public CamelContext camel() {
-    return routes.context();
-  }
-
   /** Has every part look for work now, and not at its next poll. */
   public void wake() {
     node.wake();
     upkeep.wake();
+    storeChanged();
+  }
+
+  /** Wakes the parts that a repair may have given work. */
+  void storeChanged() {
     entriesStored.run();
     answered.run();
     sealed.run();

@@ -93,13 +93,13 @@ public final class Settings {
     return value;
   }
 
-  public boolean isOn(String key) {
+  boolean isOn(String key) {
     String value = text(key);
     return value != null && !value.equalsIgnoreCase("off");
   }
 
   /** The settings that are not blank below a prefix, without it. */
-  public Map<String, String> below(String prefix) {
+  Map<String, String> below(String prefix) {
     Map<String, String> below = new TreeMap<>();
     values.forEach(
         (key, value) -> {
@@ -111,7 +111,7 @@ public final class Settings {
   }
 
   /** The names that stand for NAME in the keys below a prefix, sorted. */
-  public List<String> namesBelow(String prefix) {
+  List<String> namesBelow(String prefix) {
     return below(prefix).keySet().stream()
         .map(key -> key.substring(0, key.indexOf('.')))
         .distinct()
@@ -126,7 +126,7 @@ public final class Settings {
     }
   }
 
-  public String choice(String key, String... choices) {
+  String choice(String key, String... choices) {
     String value = required(key).toLowerCase(Locale.ROOT);
     if (!List.of(choices).contains(value)) {
       throw wrong(key, "use " + String.join(" or ", choices));
@@ -135,7 +135,7 @@ public final class Settings {
   }
 
   /** False if blank. */
-  public boolean flag(String key) {
+  boolean flag(String key) {
     return text(key) != null && choice(key, "true", "false").equals("true");
   }
 
@@ -149,7 +149,7 @@ public final class Settings {
   }
 
   /** A size such as 500KB or 100MB, in bytes. */
-  public long size(String key) {
+  long size(String key) {
     Matcher size = SIZE.matcher(required(key).toUpperCase(Locale.ROOT));
     if (!size.matches()) {
       throw wrong(key, "write a size such as 500KB, 100MB or 2GB");
@@ -158,7 +158,7 @@ public final class Settings {
         << (10 * List.of("", "K", "M", "G").indexOf(size.group(2)));
   }
 
-  public Duration duration(String key) {
+  Duration duration(String key) {
     Matcher duration = DURATION.matcher(required(key));
     if (!duration.matches()) {
       throw wrong(key, "write a duration such as 500ms, 30s, 5m, 2h or 400d");
@@ -169,7 +169,7 @@ public final class Settings {
             Long.parseLong(duration.group(1)) * UNITS.getOrDefault(duration.group(2), 1L));
   }
 
-  public Duration positiveDuration(String key) {
+  Duration positiveDuration(String key) {
     Duration duration = duration(key);
     if (duration.isZero()) {
       throw wrong(key, "it must be longer than that");
@@ -178,12 +178,12 @@ public final class Settings {
   }
 
   /** Null if off. */
-  public @Nullable Duration optionalDuration(String key) {
+  @Nullable Duration optionalDuration(String key) {
     return isOn(key) ? positiveDuration(key) : null;
   }
 
   /** An HTTP address, or null if off. Messages leave it out, as it may hold a secret. */
-  public @Nullable URI url(String key) {
+  @Nullable URI url(String key) {
     if (!isOn(key)) {
       return null;
     }
@@ -204,7 +204,7 @@ public final class Settings {
     return url;
   }
 
-  public SettingException wrong(String key, String advice) {
+  SettingException wrong(String key, String advice) {
     return new SettingException(PREFIX + key + " is '" + text(key) + "': " + advice);
   }
 }

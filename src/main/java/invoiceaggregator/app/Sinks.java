@@ -101,9 +101,7 @@ final class Sinks {
       Sink.Kind kind =
           database != null
               ? Sink.Kind.TOTALS
-              : routes.writesOneFile(Sink.ROUTE_PREFIX + name)
-                  ? Sink.Kind.FILES
-                  : Sink.Kind.DOCUMENTS;
+              : Sink.Kind.of(routes.definitionOf(Sink.ROUTE_PREFIX + name));
       Sink sink = new Sink(name, store, routes.producer(), spool, files, kind, concurrency);
       Relay<Group> relay =
           parts.add(
@@ -135,6 +133,7 @@ final class Sinks {
   /** Whether any delivery was still behind one that has been made. */
   boolean catchUp() {
     return store.isShared()
+        && store.read(tx -> tx.deliveries().anyBehind())
         && store.write(
                 tx -> tx.controls().sinks().stream().mapToInt(tx.deliveries()::catchUp).sum())
             > 0;

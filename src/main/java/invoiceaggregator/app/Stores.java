@@ -4,12 +4,10 @@ import invoiceaggregator.store.Store;
 import invoiceaggregator.store.StoreSettings;
 import invoiceaggregator.store.UserDatabase;
 import java.io.IOException;
-import java.nio.file.Path;
 import java.time.Clock;
 
 /** Finds databases by the settings. */
 public final class Stores {
-  private static final String SQLITE = "jdbc:sqlite:";
 
   private static final String NAME =
       "([\\p{L}_][\\p{L}\\d_$]*|\"[\\p{L}\\d_ -]+\"|`[\\p{L}\\d_ -]+`|\\[[\\p{L}\\d_ -]+])";
@@ -23,7 +21,7 @@ public final class Stores {
 
   static StoreSettings store(Settings settings) {
     String url = settings.text("database.url");
-    return database(settings, "database", url == null ? SQLITE + "data/invoices.db" : url);
+    return database(settings, "database", url == null ? "jdbc:sqlite:data/invoices.db" : url);
   }
 
   /** The user's database below a prefix of the settings. */
@@ -57,17 +55,9 @@ public final class Stores {
   }
 
   /** The database below a prefix of the settings. An SQLite path is relative to the home. */
-  static StoreSettings database(Settings settings, String prefix, String url) {
-    String resolved = url;
-    if (url.startsWith(SQLITE) && !url.startsWith(SQLITE + "file:")) {
-      String[] parts = url.substring(SQLITE.length()).split("(?=\\?)", 2);
-      Path file = settings.home().resolve(parts[0]);
-      // The driver would take a question mark in a plain path for the start of its parameters.
-      String place =
-          file.toString().contains("?") ? "file:" + file.toUri().getRawPath() : file.toString();
-      resolved = SQLITE + place + (parts.length > 1 ? parts[1] : "");
-    }
+  private static StoreSettings database(Settings settings, String prefix, String url) {
     return new StoreSettings(
-        resolved, settings.text(prefix + ".user"), settings.text(prefix + ".password"));
+            url, settings.text(prefix + ".user"), settings.text(prefix + ".password"))
+        .relativeTo(settings.home());
   }
 }

@@ -9,9 +9,12 @@ import invoiceaggregator.console.ConsoleSettings;
 import invoiceaggregator.console.ConsoleSettings.Tls;
 import invoiceaggregator.console.ConsoleSettings.User;
 import invoiceaggregator.console.EntriesServlet;
+import invoiceaggregator.console.HealthServlet;
+import invoiceaggregator.console.MetricsServlet;
 import invoiceaggregator.console.WebServer;
 import invoiceaggregator.model.CompletionRules;
 import invoiceaggregator.service.Callbacks;
+import invoiceaggregator.store.Store;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
@@ -46,10 +49,14 @@ final class Web implements AutoCloseable {
     }
     WebServer web = server();
     web.mount(Callbacks.PATH + "*", Access.OPEN, new CallbackServlet(callbacks));
-    service.upkeep.mount(web);
+    Store store = service.store();
+    web.mount("/health", Access.OPEN, new HealthServlet(store));
+    web.mount("/metrics", Access.LOGIN, new MetricsServlet(store, service.folders));
     if (console) {
-      Api api = service.upkeep.addTo(new Api(service.store(), rules, settings.home()));
-      web.mount(ApiServlet.PATH + "/*", Access.LOGIN, new ApiServlet(api, service::wake));
+      Api api =
+          new Api(store, rules, settings.home())
+              .withUpkeep(() -> Upkeep.purge(settings, store), () -> Backups.writeInData(settings));
+      web.mount(ApiServlet.PATH + "/*", Access.LOGIN, new ApiServlet(api, service::storeChanged));
     }
     web.mount(
         EntriesServlet.PATH,

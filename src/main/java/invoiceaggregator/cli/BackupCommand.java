@@ -1,6 +1,6 @@
 package invoiceaggregator.cli;
 
-import invoiceaggregator.app.Upkeep;
+import invoiceaggregator.app.Backups;
 import invoiceaggregator.model.PlainText;
 import java.io.IOException;
 import java.nio.file.Path;
@@ -17,7 +17,7 @@ final class BackupCommand extends HomeCommand {
 
   @Override
   public Integer call() throws IOException {
-    long bytes = Upkeep.backup(settings(), file).bytes();
+    long bytes = Backups.write(settings(), file).bytes();
     out().println(PlainText.of("Wrote " + file + ", " + bytes + " bytes"));
     return Exit.FINE;
   }

@@ -45,7 +45,7 @@ final class CheckCommand extends HomeCommand {
     }
     BatchFile batch = new BatchFile(Arguments.nameable(file), Files.size(file), FileNames.of(file));
     Reading reading = settings.reading(batch.name());
-    String route = reading.values().get("input.route");
+    String route = reading.route();
     if (route != null) {
       throw new SettingException(
           batch.name() + " is read by the route " + route + ", and check runs no routes");

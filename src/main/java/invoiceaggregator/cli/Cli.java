@@ -16,7 +16,8 @@ import picocli.CommandLine.Command;
 /** The program's entry point. */
 @Command(
     name = "invoice-aggregator",
-    description = "Collects invoice entries per company, and delivers each aggregate exactly once.",
+    description =
+        "Collects invoice entries per company, counts each once, and delivers the aggregates.",
     mixinStandardHelpOptions = true,
     synopsisSubcommandLabel = "COMMAND",
     footerHeading = "%nExamples:%n",

@@ -7,6 +7,7 @@ import invoiceaggregator.app.Service;
 import invoiceaggregator.app.Settings;
 import invoiceaggregator.app.Shipped;
 import invoiceaggregator.model.PlainText;
+import invoiceaggregator.model.SettingException;
 import invoiceaggregator.operations.Status;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -61,6 +62,10 @@ final class DemoCommand extends HomeCommand {
    * left alone.
    */
   private Settings demoSettings(DemoReceiver receiver) throws IOException {
+    if (config != null) {
+      throw new SettingException(
+          "demo takes no settings file, which could name a real store; use --set");
+    }
     Path folder =
         home == null ? Files.createTempDirectory("invoice-demo") : Files.createDirectories(home);
     if (Files.exists(folder.resolve("data"))
@@ -74,7 +79,7 @@ final class DemoCommand extends HomeCommand {
     values.put("invoices.inbox.settle", "200ms");
     values.put("invoices.completion.timeout", "30s");
     values.putAll(set);
-    return Settings.load(folder, config, Map.of(), values);
+    return Settings.load(folder, null, Map.of(), values);
   }
 
   private void print(List<Map<String, String>> aggregates) {

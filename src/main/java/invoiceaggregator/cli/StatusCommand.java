@@ -1,6 +1,5 @@
 package invoiceaggregator.cli;
 
-import invoiceaggregator.app.Stores;
 import invoiceaggregator.model.Json;
 import invoiceaggregator.model.State;
 import invoiceaggregator.model.Totals;
@@ -11,19 +10,17 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
 @Command(name = "status", description = "Shows counts and money by state.")
-final class StatusCommand extends HomeCommand {
+final class StatusCommand extends StoreCommand {
   @Option(names = "--json", description = "Writes JSON.")
   boolean json;
 
   @Override
-  public Integer call() {
-    try (Store store = Stores.open(settings())) {
-      Status status = Status.of(store);
-      if (json) {
-        out().println(Json.pretty(status.document()));
-      } else {
-        print(status, out());
-      }
+  int call(Store store) {
+    Status status = Status.of(store);
+    if (json) {
+      out().println(Json.pretty(status.document()));
+    } else {
+      print(status, out());
     }
     return Exit.FINE;
   }

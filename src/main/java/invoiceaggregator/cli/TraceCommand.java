@@ -1,7 +1,7 @@
 package invoiceaggregator.cli;
 
-import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Json;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.operations.Timeline;
 import invoiceaggregator.operations.Trace;
 import invoiceaggregator.store.Store;
@@ -30,7 +30,7 @@ final class TraceCommand extends StoreCommand {
     Table table = new Table();
     for (Timeline.Step step : trace.steps()) {
       table.add(
-          step.timed() ? Group.time(step.at()) : "",
+          step.timed() ? Times.text(step.at()) : "",
           step.kind(),
           (step.actor() == null ? "" : "By " + step.actor() + ": ") + step.detail());
     }

@@ -3,6 +3,7 @@ package invoiceaggregator.completion;
 import invoiceaggregator.model.CompletionRules;
 import invoiceaggregator.store.Sealing;
 import invoiceaggregator.store.Store;
+import invoiceaggregator.store.Tx;
 import invoiceaggregator.work.Loop;
 import java.util.concurrent.TimeUnit;
 
@@ -12,7 +13,7 @@ import java.util.concurrent.TimeUnit;
  */
 public final class Sealer implements AutoCloseable {
   private static final long LEAST_PAUSE_MILLIS = 20;
-  private static final long WITHOUT_GROUPS_MILLIS = 4000;
+  private static final long LONGEST_WAIT_MILLIS = 4000;
 
   private final Store store;
   private final CompletionRules rules;
@@ -40,13 +41,8 @@ public final class Sealer implements AutoCloseable {
   }
 
   private long step() {
-    if (!store.isShared() && store.read(tx -> tx.ledger().openGroups()) == 0) {
-      // New entries wake the sealer. Only a repair's reversal opens a group without doing so.
-      return WITHOUT_GROUPS_MILLIS;
-    }
     long began = System.nanoTime();
-    long wait =
-        store.read(tx -> new Sealing(tx).anyDue(rules) ? 0 : new Sealing(tx).untilNextDue(rules));
+    long wait = store.read(this::untilNextLook);
     // Looking past many groups that wait for a batch is slow, and must not crowd that batch out.
     long pause =
         Math.max(LEAST_PAUSE_MILLIS, 10 * TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - began));
@@ -54,7 +50,22 @@ public final class Sealer implements AutoCloseable {
       onSealed.run();
       return 0;
     }
-    return Math.max(Math.min(pause, 10 * Loop.POLL_MILLIS), Math.min(wait, Loop.POLL_MILLIS));
+    return Math.max(Math.min(pause, 10 * Loop.POLL_MILLIS), wait);
+  }
+
+  /** Zero if a group is due. */
+  private long untilNextLook(Tx tx) {
+    Sealing sealing = new Sealing(tx);
+    // New entries wake the sealer, but another node's and a repair's do not.
+    long longest = store.isShared() ? Loop.POLL_MILLIS : LONGEST_WAIT_MILLIS;
+    if (tx.ledger().openGroups() == 0) {
+      return longest;
+    }
+    if (sealing.anyDue(rules)) {
+      return 0;
+    }
+    return Math.min(
+        sealing.untilNextDue(rules), sealing.anyPastTimeout(rules) ? Loop.POLL_MILLIS : longest);
   }
 
   @Override

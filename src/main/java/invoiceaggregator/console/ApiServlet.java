@@ -1,7 +1,6 @@
 package invoiceaggregator.console;
 
 import invoiceaggregator.model.Faults;
-import invoiceaggregator.model.Json;
 import invoiceaggregator.model.SettingException;
 import invoiceaggregator.operations.Decisions;
 import invoiceaggregator.operations.RefusedException;
@@ -46,9 +45,9 @@ public final class ApiServlet extends HttpServlet {
         if (page.next() != null) {
           response.setHeader("Link", "<" + call.next(page.next()) + ">; rel=\"next\"");
         }
-        send(response, 200, page.items());
+        JsonReply.send(response, 200, page.items());
       } else {
-        send(
+        JsonReply.send(
             response,
             answer instanceof Decisions.Result result && result.done() == 0 && result.refused() > 0
                 ? 409
@@ -87,13 +86,6 @@ public final class ApiServlet extends HttpServlet {
     }
     response.resetBuffer();
     response.setHeader("Content-Disposition", null);
-    send(response, status, Map.of("error", message));
-  }
-
-  private static void send(HttpServletResponse response, int status, Object body)
-      throws IOException {
-    response.setStatus(status);
-    response.setContentType("application/json;charset=utf-8");
-    response.getWriter().println(Json.compact(body));
+    JsonReply.send(response, status, Map.of("error", message));
   }
 }

@@ -1,8 +1,5 @@
 package invoiceaggregator.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import invoiceaggregator.model.Json;
 import invoiceaggregator.service.Callbacks;
 import invoiceaggregator.store.StoreException;
 import jakarta.servlet.http.HttpServlet;
@@ -65,8 +62,6 @@ public final class CallbackServlet extends HttpServlet {
 
   private static void answer(HttpServletResponse response, int status, String field, String text)
       throws IOException {
-    response.setStatus(status);
-    response.setContentType("application/json");
-    response.getOutputStream().write(Json.compact(Map.of(field, text)).getBytes(UTF_8));
+    JsonReply.send(response, status, Map.of(field, text));
   }
 }

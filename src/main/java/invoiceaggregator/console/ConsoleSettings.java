@@ -25,13 +25,6 @@ public record ConsoleSettings(
       Pattern.compile("https?://([\\w.-]+|\\[[\\p{XDigit}:]+])(:\\d{1,5})?/?");
 
   public ConsoleSettings {
-    if (host.isBlank()) {
-      throw new SettingException(
-          "invoices.console.host is empty. Use 127.0.0.1 for this machine only, or 0.0.0.0 for all networks.");
-    }
-    if (port < 0 || port > 65_535) {
-      throw new SettingException("invoices.console.port is " + port + ". Use 0 to 65535.");
-    }
     if (publicUrl != null) {
       if (!ORIGIN.matcher(publicUrl).matches()) {
         throw new SettingException(

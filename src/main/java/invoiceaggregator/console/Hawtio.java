@@ -3,8 +3,8 @@ package invoiceaggregator.console;
 import com.fasterxml.jackson.core.JacksonException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
-import com.fasterxml.jackson.databind.node.TextNode;
 import invoiceaggregator.console.WebServer.Mount;
+import invoiceaggregator.model.Json;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
 import jakarta.servlet.http.HttpServletResponse;
@@ -62,8 +62,7 @@ final class Hawtio {
         get(
             "/hawtio/user",
             Access.LOGIN,
-            (request, response) ->
-                json(TextNode.valueOf(WebServer.user(request)).toString()).send(request, response)),
+            (request, response) -> JsonReply.send(response, 200, WebServer.user(request))),
         get("/hawtio/plugin/*", Access.LOGIN, Hawtio::plugin),
         new Mount("/hawtio/jolokia/*", Access.ANY_USER, new JolokiaServlet()));
   }
@@ -124,10 +123,7 @@ final class Hawtio {
   }
 
   private static Answer json(String body) {
-    return (request, response) -> {
-      response.setContentType("application/json");
-      response.getWriter().write(body);
-    };
+    return (request, response) -> JsonReply.send(response, 200, Json.raw(body));
   }
 
   private static Mount get(String pathSpec, Access access, Answer answer) {

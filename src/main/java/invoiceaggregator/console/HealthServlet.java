@@ -1,8 +1,5 @@
 package invoiceaggregator.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
-import invoiceaggregator.model.Json;
 import invoiceaggregator.store.Store;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -15,9 +12,6 @@ import java.util.Map;
 public final class HealthServlet extends HttpServlet {
   private static final long serialVersionUID = 1;
 
-  /** Longer than the longest pause between two tries of a write. */
-  static final Duration AFTER_A_FAILED_WRITE = Duration.ofSeconds(5);
-
   private final transient Probe<Boolean> ready;
 
   public HealthServlet(Store store) {
@@ -26,7 +20,7 @@ public final class HealthServlet extends HttpServlet {
             Duration.ofSeconds(1),
             () -> {
               store.look(tx -> tx.ledger().openGroups());
-              return !store.failedToWriteWithin(AFTER_A_FAILED_WRITE);
+              return store.takesWrites();
             });
   }
 
@@ -34,10 +28,6 @@ public final class HealthServlet extends HttpServlet {
   protected void doGet(HttpServletRequest request, HttpServletResponse response)
       throws IOException {
     boolean up = ready.ask().orElse(false);
-    response.setStatus(up ? 200 : 503);
-    response.setContentType("application/json");
-    response
-        .getOutputStream()
-        .write(Json.compact(Map.of("status", up ? "UP" : "DOWN")).getBytes(UTF_8));
+    JsonReply.send(response, up ? 200 : 503, Map.of("status", up ? "UP" : "DOWN"));
   }
 }

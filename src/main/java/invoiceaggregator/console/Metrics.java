@@ -63,8 +63,7 @@ final class Metrics implements AutoCloseable {
     synchronized (this) {
       ours.forEach(registry::remove);
       ours.clear();
-      boolean up =
-          now.isPresent() && !store.failedToWriteWithin(HealthServlet.AFTER_A_FAILED_WRITE);
+      boolean up = now.isPresent() && store.takesWrites();
       gauge("store.up", "Whether the store answers and takes writes", up ? 1 : 0);
       now.ifPresent(this::describe);
       describeInbox();

@@ -1,6 +1,5 @@
 package invoiceaggregator.console;
 
-import ch.qos.logback.classic.Level;
 import invoiceaggregator.console.ConsoleSettings.Tls;
 import invoiceaggregator.console.ConsoleSettings.User;
 import invoiceaggregator.model.SettingException;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The service's one HTTP port. Mount servlets, then start it, on any thread. */
+/** The service's one HTTP port. Mount servlets, then start it. */
 public final class WebServer implements AutoCloseable {
   private static final Logger LOG = LoggerFactory.getLogger(WebServer.class);
   // Further requests wait for a thread.
@@ -49,7 +48,6 @@ public final class WebServer implements AutoCloseable {
   private @Nullable ServerConnector connector;
   private volatile int port;
   private boolean started;
-  private boolean closed;
 
   record Mount(String pathSpec, Access access, HttpServlet servlet) {}
 
@@ -63,8 +61,8 @@ public final class WebServer implements AutoCloseable {
     this.port = settings.port();
   }
 
-  /** Who made this request, for the audit trail: a user's name, "intake-token" or "anonymous". */
-  public static String user(HttpServletRequest request) {
+  /** Who made this request: a user's name, "intake-token" or "anonymous". */
+  static String user(HttpServletRequest request) {
     User user = Guard.user(request);
     return user == null ? "anonymous" : user.name();
   }
@@ -78,14 +76,12 @@ public final class WebServer implements AutoCloseable {
   }
 
   /**
-   * Starts answering. Does nothing after {@link #close}, which may overtake it.
+   * Starts answering.
    *
    * @throws SettingException if the port is taken or the keystore cannot be read
    */
   public synchronized void start() {
-    if (closed || started) {
-      return;
-    }
+
     started = true;
     Server server = bind().getServer();
     server.setHandler(servlets());
@@ -99,7 +95,7 @@ public final class WebServer implements AutoCloseable {
   }
 
   /** The port. If the setting is 0, the first call takes a free one, even before the start. */
-  public int port() {
+  int port() {
     if (port == 0) {
       bind();
     }
@@ -121,7 +117,7 @@ public final class WebServer implements AutoCloseable {
 
   @Override
   public synchronized void close() {
-    closed = true;
+
     if (connector != null) {
       try {
         connector.getServer().stop();
@@ -135,11 +131,6 @@ public final class WebServer implements AutoCloseable {
   private synchronized ServerConnector bind() {
     if (connector != null) {
       return connector;
-    }
-    // At INFO, Jetty reports each of its parts as it starts and stops.
-    if (LoggerFactory.getLogger("org.eclipse.jetty") instanceof ch.qos.logback.classic.Logger jetty
-        && jetty.getLevel() == null) {
-      jetty.setLevel(Level.WARN);
     }
     var threads = new QueuedThreadPool(MAX_THREADS, 4);
     threads.setName("http");

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Json;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.store.Groups;
 import invoiceaggregator.store.Tx;
 import java.io.IOException;
@@ -32,8 +33,8 @@ final class AggregateDocument implements Groups.Documents {
     head.put("key", key);
     head.put("sequence", aggregate.sequence);
     head.put("completedBy", aggregate.completedBy);
-    head.put("openedAt", Group.time(aggregate.openedAt));
-    head.put("completedAt", Group.time(aggregate.completedAt));
+    head.put("openedAt", Times.text(aggregate.openedAt));
+    head.put("completedAt", Times.text(aggregate.completedAt));
     head.put("entryCount", aggregate.totals.count());
     head.put("totals", aggregate.totals.money());
     return head;

@@ -81,9 +81,7 @@ public final class FilePublisher implements Processor {
 
   /** Removes the temporary files that a dead node left behind. */
   public static void tidy(Path folder, String deadNode) throws IOException {
-    if (!Files.isDirectory(folder)) {
-      return;
-    }
+
     try (DirectoryStream<Path> files =
         Files.newDirectoryStream(folder, ".*.????????-????-????.tmp")) {
       for (Path file : files) {

@@ -16,6 +16,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Semaphore;
 import org.apache.camel.ProducerTemplate;
+import org.apache.camel.model.ProcessDefinition;
+import org.apache.camel.model.ProcessorDefinition;
+import org.apache.camel.model.RouteDefinition;
+import org.apache.camel.model.ToDefinition;
 
 /** The deliveries to one sink, which is any route from {@code direct:deliver-NAME}. */
 public final class Sink implements Lane<Group> {
@@ -33,8 +37,21 @@ public final class Sink implements Lane<Group> {
     TOTALS,
     /** It gets the document. */
     DOCUMENTS,
-    /** It gets the document, and only writes it to a file and publishes that. */
-    FILES
+    /** It gets the document, and only writes it to a file of its own and publishes that. */
+    FILES;
+
+    /** The kind of a route that gets the document. */
+    public static Kind of(RouteDefinition route) {
+      List<ProcessorDefinition<?>> steps = route.getOutputs();
+      return steps.size() == 2
+              && steps.get(0) instanceof ToDefinition to
+              && to.getUri().startsWith("file:")
+              && to.getUri().contains("aggregateId")
+              && steps.get(1) instanceof ProcessDefinition last
+              && FilePublisher.BEAN.equals(last.getRef())
+          ? FILES
+          : DOCUMENTS;
+    }
   }
 
   private final String name;

@@ -7,6 +7,7 @@ import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.LineDelimiter;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Money;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.store.Controls.Pause;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.work.Loop;
@@ -18,7 +19,6 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Clock;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -63,7 +63,7 @@ public final class TotalsFiles implements AutoCloseable {
 
   /** Brings the files up to date now. */
   public synchronized void update() throws IOException {
-    String today = LocalDate.ofInstant(clock.instant(), ZoneOffset.UTC).toString();
+    String today = Times.day(clock.millis());
     Map<String, Long> sealed =
         store.read(
             tx -> tx.controls().isPaused(Pause.DELIVERIES) ? Map.of() : tx.ledger().sealedByDay());
@@ -114,7 +114,7 @@ public final class TotalsFiles implements AutoCloseable {
                     currency,
                     Money.text(sum.amount(), currency),
                     Long.toString(sum.count()),
-                    Group.time(aggregate.completedAt),
+                    Times.text(aggregate.completedAt),
                     aggregate.key));
   }
 

@@ -1,4 +1,4 @@
-/** The outbox relay and the sinks. */
+/** The sinks, and the documents that they get. */
 @NullMarked
 package invoiceaggregator.delivery;
 

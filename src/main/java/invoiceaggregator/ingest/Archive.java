@@ -3,15 +3,16 @@ package invoiceaggregator.ingest;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import invoiceaggregator.model.Batch;
-import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.Json;
 import invoiceaggregator.model.State;
 import invoiceaggregator.model.Tally;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.Tx;
 import invoiceaggregator.work.NewFile;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.AtomicMoveNotSupportedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -21,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import org.apache.commons.io.function.IOConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,6 +35,13 @@ public final class Archive {
   private static final String BAD_ROWS = ".rejected-rows.csv";
   private static final int LONGEST_NAME_BYTES = 200;
 
+  /** Where a batch's file goes, and what may be written about it. */
+  private record Places(Path file, Path receipt, Path reason, Path badRows) {
+    List<Path> all() {
+      return List.of(file, receipt, reason, badRows);
+    }
+  }
+
   private final Store store;
   private final Folders folders;
 
@@ -43,21 +52,20 @@ public final class Archive {
 
   /** Every file that may have been written for a batch. */
   public List<Path> filesOf(Batch batch) {
-    return batch.path() == null
-        ? List.of()
-        : filesAt(FileNames.resolve(folders.home(), batch.path()));
+    return batch.path() == null ? List.of() : placesOf(batch.path()).all();
   }
 
   /** The files that a batch left before it grew, unless their place has gone to another since. */
   public List<Path> firstFilesOf(Tx tx, Batch batch) {
     return batch.firstPath() == null || tx.batches().usesPath(batch.firstPath())
         ? List.of()
-        : filesAt(FileNames.resolve(folders.home(), batch.firstPath()));
+        : placesOf(batch.firstPath()).all();
   }
 
-  private List<Path> filesAt(Path file) {
+  private Places placesOf(String reference) {
+    Path file = FileNames.resolve(folders.home(), reference);
     String name = FileNames.of(file);
-    return List.of(
+    return new Places(
         file,
         FileNames.beside(file, name + RECEIPT),
         FileNames.beside(file, name + REASON),
@@ -78,7 +86,8 @@ public final class Archive {
               rejected ? folders.rejected() : folders.archive(),
               name.substring(0, dot) + mark + name.substring(dot));
       String reference = FileNames.reference(folders.home(), file);
-      if (filesAt(file).stream().noneMatch(Files::exists) && !tx.batches().usesPath(reference)) {
+      if (placesOf(reference).all().stream().noneMatch(Files::exists)
+          && !tx.batches().usesPath(reference)) {
         return reference;
       }
     }
@@ -86,20 +95,20 @@ public final class Archive {
 
   /** Returns where the reasons are, if there are any. */
   @Nullable Path put(TakenFile taken, Batch batch, Tally tally) throws IOException {
-    List<Path> files = filesOf(batch);
+    Places places = placesOf(Objects.requireNonNull(batch.path()));
     Path reasons = null;
     if (tally.of(State.REJECTED).count() > 0) {
-      reasons = files.get(3);
+      reasons = places.badRows;
       writeOnce(reasons, batch, out -> RejectedRows.write(store, batch, out));
     }
     if (batch.problem() != null) {
-      reasons = files.get(2);
+      reasons = places.reason;
       writeOnce(reasons, batch, out -> out.write((batch.problem() + "\n").getBytes(UTF_8)));
     }
     if (batch.problem() == null || tally.received() > 0) {
-      writeOnce(files.get(1), batch, out -> out.write(receipt(batch, tally).getBytes(UTF_8)));
+      writeOnce(places.receipt, batch, out -> out.write(receipt(batch, tally).getBytes(UTF_8)));
     }
-    move(taken.path(), files.get(0), batch);
+    move(taken.path(), places.file, batch);
     taken.gone();
     return reasons;
   }
@@ -127,7 +136,8 @@ public final class Archive {
     }
   }
 
-  private void writeOnce(Path file, Batch batch, NewFile.Content content) throws IOException {
+  private void writeOnce(Path file, Batch batch, IOConsumer<OutputStream> content)
+      throws IOException {
     if (!Files.exists(file)) {
       NewFile.write(file, batch.token(), content);
     }
@@ -139,8 +149,8 @@ public final class Archive {
     receipt.put("name", batch.name());
     receipt.put("sha256", batch.hash());
     receipt.put("bytes", batch.length());
-    receipt.put("receivedAt", Group.time(batch.receivedAt()));
-    receipt.put("finishedAt", Group.time(batch.finishedAt()));
+    receipt.put("receivedAt", Times.text(batch.receivedAt()));
+    receipt.put("finishedAt", Times.text(batch.finishedAt()));
     receipt.put("entries", tally.counts());
     receipt.put("money", tally.money());
     return Json.pretty(receipt) + "\n";

@@ -49,7 +49,7 @@ public final class Arrivals {
   }
 
   /** Whether a name is one that the inbox leaves alone. */
-  public static boolean isLeftAlone(Path file) {
+  static boolean isLeftAlone(Path file) {
     return LEFT_ALONE.matcher(file.getFileName().toString()).matches();
   }
 

@@ -12,6 +12,7 @@ import invoiceaggregator.store.Events.Subject;
 import invoiceaggregator.store.LeaseLostException;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.StoreException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -57,8 +58,7 @@ public final class BatchReader implements AutoCloseable {
    * @param readings the settings for a batch of a given name, if it is new
    * @return the finished batch, or null if another thread or node is reading it
    */
-  public @Nullable Batch read(TakenFile file, Function<String, Reading> readings)
-      throws IOException {
+  @Nullable Batch read(TakenFile file, Function<String, Reading> readings) throws IOException {
     if (!underWay.add(file.token())) {
       return null;
     }
@@ -163,8 +163,8 @@ public final class BatchReader implements AutoCloseable {
       for (List<EntryRecord> entries = slicer.take(); !entries.isEmpty(); entries = slicer.take()) {
         int to = entries.get(entries.size() - 1).entry.ordinal() + 1;
         Slice slice = new Slice(batch, entries, from, to, slicer.survey().entries());
-        try (ReadAhead.Next next = readAhead.next(slicer, readings)) {
-          done = progress.reach(done + intake.commit(slice, next::begin).size());
+        try (Closeable unused = readAhead.next(slicer, readings)) {
+          done = progress.reach(done + intake.commit(slice).size());
         }
         from = to;
       }
@@ -173,7 +173,7 @@ public final class BatchReader implements AutoCloseable {
   }
 
   private Finished finish(Batch batch, @Nullable String problem, List<String> warnings) {
-    warnings.forEach(warning -> LOG.warn("{}: {}", batch.name(), warning));
+    warnings.forEach(warning -> LOG.warn("{}", warning));
     return store.write(
         tx -> {
           warnings.forEach(

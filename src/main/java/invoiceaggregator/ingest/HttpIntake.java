@@ -36,7 +36,6 @@ public final class HttpIntake {
       Set.of("authorization", "proxy-authorization", "cookie");
   private static final long PATIENCE_SECONDS = 120;
   private static final long LONGEST_POLL_MILLIS = 250;
-  private static final String PAUSED = "Intake is paused";
 
   /**
    * A request whose body has yet to be read.
@@ -81,7 +80,7 @@ public final class HttpIntake {
       outage.over();
       return reply;
     } catch (PausedException e) {
-      return later(PAUSED);
+      return later(PausedException.MESSAGE);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
       return later("The service is stopping");
@@ -108,7 +107,7 @@ public final class HttpIntake {
                 !tx.controls().isPaused(Pause.INTAKE)
                     || (key != null && tx.requests().byKey(key).map(Request::reply).isPresent()));
     if (!answerable) {
-      return later(PAUSED);
+      return later(PausedException.MESSAGE);
     }
     try (RequestBody body = RequestBody.receive(post.body, folders.taken())) {
       Request own =
@@ -148,7 +147,7 @@ public final class HttpIntake {
         (spelled, value) -> {
           String name = spelled.toLowerCase(Locale.ROOT);
           if (settings.idUses(name) && !CREDENTIALS.contains(name) && !value.isBlank()) {
-            values.put("header." + name, value);
+            values.put(Batch.HEADER_PREFIX + name, value);
           }
         });
     return values;

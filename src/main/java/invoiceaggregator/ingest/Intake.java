@@ -72,14 +72,10 @@ public final class Intake {
   }
 
   /** Commits a slice, and returns the entries that it stored. */
-  public List<EntryRecord> commit(Slice slice) {
-    return commit(slice, () -> {});
-  }
+  List<EntryRecord> commit(Slice slice) {
 
-  /** As above. {@code routed} is told, once or more, when only the writing is left. */
-  List<EntryRecord> commit(Slice slice, Runnable routed) {
     Reading reading = new Reading(slice.batch().reading());
-    return inTurn(tx -> new SliceCommit(this, tx, slice, reading).run(routed));
+    return inTurn(tx -> new SliceCommit(this, tx, slice, reading).run());
   }
 
   /** Runs a transaction that routes entries. A node routes one slice at a time. */

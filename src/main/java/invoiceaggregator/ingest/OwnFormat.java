@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * Has a route of the user's own split a file, and writes what it hands over as JSON Lines, line for
  * line. That is then read like any batch, so the same rules and guarantees apply.
  */
-public final class OwnFormat {
+final class OwnFormat {
   private static final String PROPERTY = "invoiceOwnFormat";
 
   private final Writer out;
@@ -95,7 +95,7 @@ public final class OwnFormat {
   }
 
   /** The step {@code collectEntry}: the message's headers are one entry's fields and attributes. */
-  public static void collect(Exchange exchange) throws IOException {
+  static void collect(Exchange exchange) throws IOException {
     OwnFormat format = exchange.getProperty(PROPERTY, OwnFormat.class);
     if (format == null) {
       throw new IllegalStateException(

@@ -39,52 +39,33 @@ final class ReadAhead implements AutoCloseable {
   private final AtomicReference<Guess> guess = new AtomicReference<>();
 
   Slicer open(Slicer.Job job) throws IOException {
+    Guess guessed = takeGuess(job);
+    return guessed != null ? await(guessed.slicer) : Slicer.open(job);
+  }
+
+  private @Nullable Guess takeGuess(Slicer.Job job) {
     Guess guessed = guess.get();
     return guessed != null && guessed.job.equals(job) && guess.compareAndSet(guessed, null)
-        ? await(guessed.slicer)
-        : Slicer.open(job);
+        ? guessed
+        : null;
   }
 
-  Next next(Slicer slicer, Function<String, Reading> readings) {
-    return new Next(slicer, readings);
-  }
-
-  /** The reading of whatever follows a slice. */
-  final class Next implements Closeable {
-    private final Slicer slicer;
-    private final Function<String, Reading> readings;
-    private @Nullable Future<?> cutting;
-
-    private Next(Slicer slicer, Function<String, Reading> readings) {
-      this.slicer = slicer;
-      this.readings = readings;
+  /**
+   * Begins to read whatever follows the slice that was taken. Closing waits for the slicer, even
+   * after a failure, since that must not be closed under the other thread.
+   */
+  Closeable next(Slicer slicer, Function<String, Reading> readings) {
+    if (!slicer.hasMore()) {
+      guessAfter(slicer.job(), readings);
+      return () -> {};
     }
-
-    /** Not before the slice is routed, or the garbage collector would copy two slices about. */
-    void begin() {
-      if (cutting != null) {
-        return;
-      }
-      if (slicer.hasMore()) {
-        cutting =
-            threads.submit(
-                () -> {
-                  slicer.cut();
-                  return true;
-                });
-      } else {
-        cutting = CompletableFuture.completedFuture(false);
-        guessAfter(slicer.job(), readings);
-      }
-    }
-
-    /** Waits even after a failure, since the reader must not be closed under the other thread. */
-    @Override
-    public void close() throws IOException {
-      if (cutting != null) {
-        await(cutting);
-      }
-    }
+    Future<?> cutting =
+        threads.submit(
+            () -> {
+              slicer.cut();
+              return true;
+            });
+    return () -> await(cutting);
   }
 
   /** Begins on the file that was taken after the one whose last slice is being committed. */
@@ -118,7 +99,7 @@ final class ReadAhead implements AutoCloseable {
     drop(guess.getAndSet(next));
     // Another node may read the file. This must not refer to the guess, which would keep its slice.
     CompletableFuture.delayedExecutor(SECONDS_TO_KEEP, TimeUnit.SECONDS)
-        .execute(() -> dropIfStill(job));
+        .execute(() -> drop(takeGuess(job)));
   }
 
   private static Slicer openUnchecked(Slicer.Job job) {
@@ -126,13 +107,6 @@ final class ReadAhead implements AutoCloseable {
       return Slicer.open(job);
     } catch (IOException e) {
       throw new CompletionException(e);
-    }
-  }
-
-  private void dropIfStill(Slicer.Job job) {
-    Guess guessed = guess.get();
-    if (guessed != null && guessed.job.equals(job) && guess.compareAndSet(guessed, null)) {
-      drop(guessed);
     }
   }
 

@@ -55,7 +55,7 @@ final class RejectedRows {
         Ids.entry(record.id),
         text(entry.companyId()),
         text(entry.invoiceId()),
-        entry.amount() == null ? "" : entry.amount().toPlainString(),
+        Objects.toString(entry.amountText(), ""),
         text(entry.currency()),
         text(entry.invoiceDate()),
         Json.compact(entry.attributes().toMap()));

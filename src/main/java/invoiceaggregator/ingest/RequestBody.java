@@ -1,5 +1,6 @@
 package invoiceaggregator.ingest;
 
+import invoiceaggregator.input.Glance;
 import invoiceaggregator.work.NewFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -43,12 +44,9 @@ record RequestBody(Path path, String hash) implements AutoCloseable {
     }
   }
 
-  /** Whether it can hold only a few entries. Zip and gzip can hold any number. */
+  /** Whether it can hold only a few entries. */
   boolean isSmall() throws IOException {
-    try (InputStream in = Files.newInputStream(path)) {
-      int magic = in.read() << 8 | in.read();
-      return Files.size(path) <= SMALL_BYTES && magic != 0x504B && magic != 0x1F8B;
-    }
+    return Files.size(path) <= SMALL_BYTES && !Glance.isPacked(path);
   }
 
   /** From here on it is read to its end, whatever becomes of the request or of this process. */

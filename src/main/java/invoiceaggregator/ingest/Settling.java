@@ -1,6 +1,6 @@
 package invoiceaggregator.ingest;
 
-import invoiceaggregator.input.Survey;
+import invoiceaggregator.input.Glance;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -44,7 +44,7 @@ final class Settling {
       return false;
     }
     if (multiple == 0) {
-      multiple = size == 0 || Survey.endsMidLine(file) ? TIMES_AS_LONG_MID_LINE : 1;
+      multiple = size == 0 || Glance.endsMidLine(file) ? TIMES_AS_LONG_MID_LINE : 1;
     }
     return unchanged >= settle.toNanos() * multiple;
   }

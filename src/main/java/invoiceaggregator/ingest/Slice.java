@@ -12,4 +12,4 @@ import java.util.List;
  * @param to the checkpoint after it
  * @param expected how many entries the whole batch has
  */
-public record Slice(Batch batch, List<EntryRecord> entries, int from, int to, int expected) {}
+record Slice(Batch batch, List<EntryRecord> entries, int from, int to, int expected) {}

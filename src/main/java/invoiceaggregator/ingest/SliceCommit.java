@@ -40,7 +40,7 @@ final class SliceCommit {
     this.table = batch.kind() == Batch.Kind.TABLE;
   }
 
-  List<EntryRecord> run(Runnable routed) {
+  List<EntryRecord> run() {
     if (tx.controls().isPaused(Pause.INTAKE)) {
       throw new PausedException();
     }
@@ -73,7 +73,6 @@ final class SliceCommit {
       }
     }
     routing.run();
-    routed.run();
 
     List<EntryRecord> replaced = new ArrayList<>(rules.replaced());
     replaced.addAll(superseded(entries));

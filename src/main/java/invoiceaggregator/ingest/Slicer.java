@@ -49,7 +49,7 @@ final class Slicer implements Closeable {
       } while (slicer.next != null && slicer.next.ordinal() < job.checkpoint);
       slicer.cut();
       return slicer;
-    } catch (IOException | RuntimeException e) {
+    } catch (IOException | RuntimeException | OutOfMemoryError e) {
       slicer.close();
       throw e;
     }

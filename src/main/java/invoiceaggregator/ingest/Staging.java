@@ -201,7 +201,7 @@ public final class Staging implements PollingConsumerPollStrategy, ExceptionHand
               store.write(
                   tx ->
                       tx.batches()
-                          .standing(Batch.Kind.TABLE, setup.name, token, setup.reading.values())));
+                          .endless(Batch.Kind.TABLE, setup.name, token, setup.reading.values())));
     }
     try {
       return entries.of(rows);

@@ -12,13 +12,15 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
+import java.util.regex.Pattern;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Makes entries of a staging table's rows, each with the row key that knows it when read again. */
 final class StagingEntries {
   private static final Logger LOG = LoggerFactory.getLogger(StagingEntries.class);
+
+  private static final Pattern LINE = Pattern.compile("[1-9]\\d{0,8}");
 
   private final Batch batch;
   private final Reading reading;
@@ -67,19 +69,8 @@ final class StagingEntries {
 
   /** A person finds a row by its key, which stands as the line if it can. */
   private static Source sourceOf(String key) {
-    Integer line = lineOf(key);
-    return line != null ? new Source(0, line, null) : new Source(0, 0, key.isEmpty() ? null : key);
-  }
-
-  private static @Nullable Integer lineOf(String key) {
-    if (key.isEmpty() || key.length() > 9 || key.startsWith("0")) {
-      return null;
-    }
-    for (int i = 0; i < key.length(); i++) {
-      if (key.charAt(i) < '0' || key.charAt(i) > '9') {
-        return null;
-      }
-    }
-    return Integer.valueOf(key);
+    return LINE.matcher(key).matches()
+        ? new Source(0, Integer.parseInt(key), null)
+        : new Source(0, 0, key.isEmpty() ? null : key);
   }
 }

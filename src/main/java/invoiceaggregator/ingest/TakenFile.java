@@ -43,7 +43,7 @@ public record TakenFile(Path path, String token, String name) {
   }
 
   /** The place for a file that is about to be taken. The token is ASCII, without an underscore. */
-  public static TakenFile place(Path folder, String token, String name) throws IOException {
+  static TakenFile place(Path folder, String token, String name) throws IOException {
     String encoded = FileNames.encode(name);
     if (encoded.length() <= LONGEST_NAME && !name.endsWith(".camelLock")) {
       return new TakenFile(folder.resolve(token + "_" + encoded), token, name);
@@ -53,8 +53,16 @@ public record TakenFile(Path path, String token, String name) {
     return file;
   }
 
+  public static String tokenOf(Path path) {
+    return partsOf(path)[0];
+  }
+
+  private static String[] partsOf(Path path) {
+    return path.getFileName().toString().split("_", 2);
+  }
+
   static TakenFile at(Path path) throws IOException {
-    String[] parts = path.getFileName().toString().split("_", 2);
+    String[] parts = partsOf(path);
     if (parts.length == 1) {
       return new TakenFile(path, parts[0], parts[0]);
     }

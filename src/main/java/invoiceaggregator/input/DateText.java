@@ -38,7 +38,7 @@ record DateText(@Nullable String dayFirst, @Nullable String monthFirst, boolean 
     return certain(iso(date.getYear(), date.getMonthValue(), date.getDayOfMonth()));
   }
 
-  private static DateText certain(@Nullable String date) {
+  static DateText certain(@Nullable String date) {
     return new DateText(date, date, false);
   }
 

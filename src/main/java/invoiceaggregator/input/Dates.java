@@ -81,7 +81,7 @@ final class Dates {
           month * 100 + day
               < fiscalYearStart.getMonthValue() * 100 + fiscalYearStart.getDayOfMonth();
       String date = DateText.iso(fiscalYearStart.getYear() + (nextYear ? 1 : 0), month, day);
-      return new DateText(date, date, false);
+      return DateText.certain(date);
     }
     if (format != null && format.parseUnresolved(text, new ParsePosition(0)) != null) {
       try {
@@ -95,6 +95,6 @@ final class Dates {
       return date;
     }
     String meant = orderOfFormat == Order.DAY_FIRST ? date.dayFirst() : date.monthFirst();
-    return new DateText(meant, meant, false);
+    return DateText.certain(meant);
   }
 }

@@ -11,6 +11,7 @@ import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Iterator;
 import java.util.Objects;
+import org.apache.commons.io.input.SequenceReader;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of delimited text. A stray quote must never swallow rows unnoticed. */
@@ -52,7 +53,7 @@ final class DelimitedRows implements Rows {
           .allowExtraCharsAfterClosingQuote(loose)
           .trimWhitespacesAroundQuotes(table.padded() && !loose)
           .maxBufferSize(2 * Limits.ROW_CHARACTERS)
-          .build(handler, new EndMarked(text));
+          .build(handler, endMarked(text));
     } catch (IOException | RuntimeException e) {
       bytes.close();
       throw e;
@@ -213,23 +214,7 @@ final class DelimitedRows implements Rows {
   }
 
   /** Adds the end mark, since the parser does not report a quote that is open at the end. */
-  private static final class EndMarked extends Reader {
-    private final Reader text;
-    private final Reader mark = new StringReader("\r" + END);
-
-    EndMarked(Reader text) {
-      this.text = text;
-    }
-
-    @Override
-    public int read(char[] buffer, int offset, int length) throws IOException {
-      int read = text.read(buffer, offset, length);
-      return read >= 0 ? read : mark.read(buffer, offset, length);
-    }
-
-    @Override
-    public void close() throws IOException {
-      text.close();
-    }
+  private static Reader endMarked(Reader text) {
+    return new SequenceReader(text, new StringReader("\r" + END));
   }
 }

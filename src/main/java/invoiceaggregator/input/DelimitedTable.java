@@ -1,10 +1,8 @@
 package invoiceaggregator.input;
 
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.charset.Charset;
 import java.util.Objects;
-import org.mozilla.universalchardet.UniversalDetector;
 
 /**
  * Delimited text.
@@ -20,7 +18,7 @@ record DelimitedTable(Content content, Charset charset, char delimiter, boolean 
       throws IOException {
     Charset charset = settings.charset();
     if (charset == null) {
-      charset = charsetOf(content, pass);
+      charset = Text.charsetOf(content, pass);
     }
     String delimiters = Objects.requireNonNullElse(settings.delimiter(), USUAL_DELIMITERS);
     DelimitedTable best = null;
@@ -36,21 +34,6 @@ record DelimitedTable(Content content, Charset charset, char delimiter, boolean 
       }
     }
     return Objects.requireNonNull(best);
-  }
-
-  static Charset charsetOf(Content content, Pass pass) throws IOException {
-    try (InputStream in = content.open(pass)) {
-      String name = Objects.requireNonNullElse(UniversalDetector.detectCharset(in), "windows-1252");
-      if (!Charset.isSupported(name)) {
-        throw content
-            .place()
-            .bad(
-                "the character set "
-                    + name
-                    + " is not read. Set invoices.input.charset to the right one, or save the file as UTF-8.");
-      }
-      return Charset.forName(name);
-    }
   }
 
   private int headerScore(InputSettings settings, Pass pass) throws IOException {

@@ -19,9 +19,11 @@ final class Evidence {
   private int wholePounds;
   private boolean dayFirst;
   private boolean monthFirst;
+  private boolean signed;
   private int narrowest = Integer.MAX_VALUE;
 
   void add(Row row, String text, Amount amount, @Nullable String headingCurrency) {
+    signed |= amount.signum() < 0;
     if (amount.withComma() == null) {
       points.add(row.line, text);
     } else if (amount.withPoint() == null) {
@@ -67,7 +69,8 @@ final class Evidence {
     if (order == Dates.Order.MIXED) {
       dottedDates.warn(warnings, place, kept);
     }
-    return new Notation(separator != null ? separator : separator(batch, place), order, narrowest);
+    return new Notation(
+        separator != null ? separator : separator(batch, place), order, narrowest, signed);
   }
 
   private Dates.Order order() {

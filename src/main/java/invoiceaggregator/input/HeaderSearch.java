@@ -55,7 +55,7 @@ final class HeaderSearch {
   }
 
   private boolean isHeader(Row row) {
-    return Columns.hasRequired(Arrays.asList(row.cells), settings);
+    return Headings.hasRequired(Arrays.asList(row.cells), settings);
   }
 
   /** Takes the year and the currency from the line that starts a DATEV export, if this is one. */
@@ -83,7 +83,7 @@ final class HeaderSearch {
         words
             + (words < 2
                 ? 0
-                : Limits.COLUMNS * Columns.fieldsFound(Arrays.asList(row.cells), settings));
+                : Limits.COLUMNS * Headings.fieldsFound(Arrays.asList(row.cells), settings));
     if (best == null || likeness > score) {
       best = row;
       score = likeness;

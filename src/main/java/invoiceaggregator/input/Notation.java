@@ -7,5 +7,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param separator null if no amount depends on it, or nothing tells
  * @param narrowest the least {@link Row#width} among the finished rows
+ * @param signed whether any amount is negative, which shows that credits carry their sign
  */
-record Notation(Amount.@Nullable Separator separator, Dates.Order order, int narrowest) {}
+record Notation(
+    Amount.@Nullable Separator separator, Dates.Order order, int narrowest, boolean signed) {}

@@ -101,7 +101,7 @@ final class Outline {
       return List.of();
     }
     List<String> names = List.copyOf(values(false).values());
-    boolean fits = Columns.hasRequired(names, settings);
+    boolean fits = Headings.hasRequired(names, settings);
     if (fits && repeats) {
       return List.of(this);
     }
@@ -111,7 +111,7 @@ final class Outline {
     }
     // In XML a list of one entry looks like an entry with its values one level down.
     boolean onlyWraps =
-        xml && !deeper.isEmpty() && !Columns.hasRequired(List.copyOf(children.keySet()), settings);
+        xml && !deeper.isEmpty() && !Headings.hasRequired(List.copyOf(children.keySet()), settings);
     return onlyWraps ? deeper : List.of(this);
   }
 
@@ -136,7 +136,7 @@ final class Outline {
   private int likelihood(InputSettings settings) {
     if (likelihood < 0) {
       likelihood =
-          2 * Columns.fieldsFound(List.copyOf(values(false).values()), settings)
+          2 * Headings.fieldsFound(List.copyOf(values(false).values()), settings)
               + (repeats ? 1 : 0);
     }
     return likelihood;

@@ -46,4 +46,8 @@ record Place(String batch, @Nullable String part) {
             + Cells.shorten(Cells.clean(firstLine), 200)
             + "). Export or send it again.");
   }
+
+  BadBatchException rowTooLong(long line) {
+    return pastLimit(line, Limits.ROW_CHARACTERS, "characters in a row");
+  }
 }

@@ -1,5 +1,6 @@
 package invoiceaggregator.input;
 
+import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.OnConflict;
 import java.io.IOException;
 import java.util.Locale;
@@ -33,7 +34,7 @@ public record Reading(Map<String, String> values) {
   }
 
   public Map<String, String> headers() {
-    return below("header.");
+    return below(Batch.HEADER_PREFIX);
   }
 
   public @Nullable String entryId() {

@@ -30,7 +30,7 @@ public final class RecordMapper {
     // With no rows to compare, two columns of one name count as different.
     columns.requireRepeatsAgree(Row.delimited(0, columns.names.toArray(String[]::new), 0));
     Header header = new Header(columns, 0, null, new Dates(settings, null));
-    Notation notation = new Notation(settings.decimalSeparator(), Dates.Order.UNKNOWN, 0);
+    Notation notation = new Notation(settings.decimalSeparator(), Dates.Order.UNKNOWN, 0, false);
     return new RecordMapper(
         columns, new RowMapper(header, notation, settings, settings.aliases(), null));
   }
@@ -43,7 +43,7 @@ public final class RecordMapper {
     int last = columnNames.size() - 1;
     for (Field field : Field.values()) {
       if (settings.column(field) != null
-          && Columns.candidates(field, columnNames, settings).contains(last)) {
+          && Headings.candidates(field, columnNames, settings).contains(last)) {
         return true;
       }
     }
@@ -66,7 +66,7 @@ public final class RecordMapper {
       cells[i] = value == null ? "" : Cells.clean(text(value));
       numerics[i] = value instanceof Number ? Row.Numeric.PLAIN : null;
     }
-    return mapper.entry(source, Row.typed(0, source.line(), cells, numerics), null, false);
+    return mapper.entry(source, Row.typed(0, source.line(), cells, numerics), null, null);
   }
 
   private static String text(Object value) {

@@ -65,7 +65,7 @@ final class SharedStrings {
       } else if (!phonetic
           && xml.isEnd("t")
           && text.append(xml.text()).length() > Limits.ROW_CHARACTERS) {
-        throw place.pastLimit(0, Limits.ROW_CHARACTERS, "characters in a row");
+        throw place.rowTooLong(0);
       }
     }
     return unescape(text.toString());

@@ -161,7 +161,7 @@ final class SheetRows implements Rows {
     }
     characters += text.length();
     if (characters > Limits.ROW_CHARACTERS) {
-      throw place.pastLimit(line, Limits.ROW_CHARACTERS, "characters in a row");
+      throw place.rowTooLong(line);
     }
     if (column >= Limits.COLUMNS) {
       throw place.pastLimit(line, Limits.COLUMNS, "columns");

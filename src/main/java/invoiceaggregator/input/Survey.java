@@ -2,13 +2,7 @@ package invoiceaggregator.input;
 
 import invoiceaggregator.model.Entry;
 import java.io.IOException;
-import java.io.InputStream;
 import java.math.BigDecimal;
-import java.nio.channels.Channels;
-import java.nio.channels.SeekableByteChannel;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -127,23 +121,6 @@ public final class Survey {
     return sum;
   }
 
-  /** Whether this is delimited text with no final line end, which may still be being written. */
-  public static boolean endsMidLine(Path file) throws IOException {
-    // Not through java.io, which cannot open a name that the locale lacks the characters for.
-    try (SeekableByteChannel channel = Files.newByteChannel(file);
-        InputStream in = Channels.newInputStream(channel)) {
-      String head = new String(in.readNBytes(512), StandardCharsets.ISO_8859_1);
-      if (head.isEmpty() || Formats.kind(head) != Formats.Kind.DELIMITED) {
-        return false;
-      }
-      // In little-endian UTF-16 a line end is followed by a zero byte.
-      boolean wide = head.startsWith("\u00FF\u00FE") || head.startsWith("\0", 1);
-      channel.position(Math.max(0, channel.size() - (wide ? 2 : 1)));
-      int last = in.read();
-      return (last != '\n' && last != '\r') || (wide && in.read() != 0);
-    }
-  }
-
   /** One of csv, xlsx, json, jsonl, xml, ubl and cii; for an archive, those of its files. */
   public String format() {
     return describe(Table::format);
@@ -187,7 +164,7 @@ public final class Survey {
   }
 
   /** Throws {@link BadBatchException} if a row is unreadable, with {@code why} that matters. */
-  public void requireAllReadable(String why) throws IOException {
+  void requireAllReadable(String why) throws IOException {
     List<String> shown = new ArrayList<>();
     int bad = 0;
     try (EntryReader reader = open()) {

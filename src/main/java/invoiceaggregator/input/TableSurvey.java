@@ -25,18 +25,17 @@ final class TableSurvey {
   private final Occurrences badDates = new Occurrences();
   private final Occurrences badAmounts = new Occurrences();
   private final Occurrences garbled = new Occurrences();
-  private final Occurrences creditNotes = new Occurrences();
-  private final Memo<Boolean> saysCreditNote = new Memo<>(RowMapper::saysCreditNote);
+
   private String whyNoAmount = "";
   private @Nullable Columns columns;
   private @Nullable BadBatchException noHeader;
-  private Notation notation = new Notation(null, Dates.Order.UNKNOWN, 0);
+  private Notation notation = new Notation(null, Dates.Order.UNKNOWN, 0, false);
   private BitSet totals = new BitSet();
-  private BitSet belowTotal = new BitSet();
+  private Doubts doubts = new Doubts();
   private int span;
   private int rows;
   private int amounts;
-  private boolean negatives;
+
   private boolean identified;
   private boolean mayHaveTotals;
   private boolean mayHaveAnonymous;
@@ -106,15 +105,10 @@ final class TableSurvey {
     if (amount != null) {
       amounts++;
       evidence.add(row, amountText, amount, columns.headingCurrency);
-      negatives |= amount.signum() < 0;
-      if (columns.kind >= 0 && saysCreditNote.get(row.cell(columns.kind))) {
-        creditNotes.add(row.line, row.cell(columns.kind));
-      }
+
     } else if (!amountText.isEmpty()) {
       whyNoAmount =
-          badAmounts.count() == 0
-              ? RowMapper.whyNoAmount(amountText, table.charset())
-              : whyNoAmount;
+          badAmounts.count() == 0 ? RowMoney.whyNoAmount(amountText, table.charset()) : whyNoAmount;
       badAmounts.add(row.line, amountText);
     }
     TotalLook look = grid && amount != null ? TotalLook.of(row, columns) : TotalLook.ENTRY;
@@ -134,7 +128,7 @@ final class TableSurvey {
     if (number != null && InvoiceNumbers.isMangled(number)) {
       mangled.add(row.line, number);
     }
-    mayHaveAnonymous |= !date.isReadable() && InvoiceNumbers.number(number) == null;
+    mayHaveAnonymous |= !date.isReadable() && !InvoiceNumbers.isNumber(number);
     if (row.cell(columns.company).indexOf('\uFFFD') >= 0) {
       garbled.add(row.line, row.cell(columns.company));
     }
@@ -168,15 +162,6 @@ final class TableSurvey {
     }
     if (table instanceof Workbook.Sheet sheet && sheet.hidden() && rows > 0) {
       warnings.add(place.say(0, "this sheet is hidden, and is read like the others."));
-    }
-    if (!negatives && columns.kind >= 0) {
-      creditNotes.warn(
-          warnings,
-          place,
-          "has a positive amount, which is added. To subtract it, set "
-              + Field.DEBIT_CREDIT.setting()
-              + "="
-              + columns.names.get(columns.kind));
     }
     mangled.warn(
         warnings,
@@ -214,16 +199,15 @@ final class TableSurvey {
         }
         if (entry.problem() == null
             && entry.invoiceDate() == null
-            && InvoiceNumbers.number(entry.invoiceId()) == null) {
+            && !InvoiceNumbers.isNumber(entry.invoiceId())) {
           unidentified.set(row.position);
         }
       }
     }
     totals = totalRows.finish();
-    belowTotal = totalRows.belowTotal();
+    doubts = totalRows.doubts;
     unidentified.andNot(totals);
-    unidentified.andNot(belowTotal);
-    anonymous = !unidentified.isEmpty();
+    anonymous = unidentified.stream().anyMatch(position -> doubts.reason(position) == null);
   }
 
   /** Null if the table is not read. */
@@ -278,7 +262,7 @@ final class TableSurvey {
           source,
           row,
           table instanceof EInvoiceTable ? EInvoice.corrects(row) : null,
-          belowTotal.get(row.position));
+          doubts.reason(row.position));
     }
 
     @Override

@@ -5,9 +5,11 @@ import java.io.InputStream;
 import java.io.InputStreamReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
+import java.util.Objects;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.mozilla.universalchardet.UnicodeBOMInputStream;
+import org.mozilla.universalchardet.UniversalDetector;
 
 /** Bytes as text, without a byte order mark. */
 public final class Text {
@@ -18,8 +20,7 @@ public final class Text {
     Content content = Content.of(file);
     // A plain file needs nothing of the pass once it is open.
     try (Pass pass = new Pass()) {
-      Charset chosen =
-          charset == null ? DelimitedTable.charsetOf(content, pass) : Charset.forName(charset);
+      Charset chosen = charset == null ? charsetOf(content, pass) : Charset.forName(charset);
       return decode(content.open(pass), chosen);
     }
   }
@@ -28,5 +29,20 @@ public final class Text {
     // The UTF-16 and UTF-32 decoders need the mark to tell the byte order.
     boolean needsMark = Set.of("UTF-16", "UTF-32").contains(charset.name());
     return new InputStreamReader(new UnicodeBOMInputStream(bytes, !needsMark), charset);
+  }
+
+  static Charset charsetOf(Content content, Pass pass) throws IOException {
+    try (InputStream in = content.open(pass)) {
+      String name = Objects.requireNonNullElse(UniversalDetector.detectCharset(in), "windows-1252");
+      if (!Charset.isSupported(name)) {
+        throw content
+            .place()
+            .bad(
+                "the character set "
+                    + name
+                    + " is not read. Set invoices.input.charset to the right one, or save the file as UTF-8.");
+      }
+      return Charset.forName(name);
+    }
   }
 }

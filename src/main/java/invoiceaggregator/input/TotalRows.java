@@ -54,8 +54,7 @@ final class TotalRows {
   private final Occurrences doubtful = new Occurrences();
   private final Occurrences summaries = new Occurrences();
   private final BitSet summaryRows = new BitSet();
-  private final Occurrences likeTotals = new Occurrences();
-  private final BitSet belowTotal = new BitSet();
+  final Doubts doubts = new Doubts();
   private boolean sawUnidentified;
   private @Nullable Summary summary;
   private @Nullable Row above;
@@ -93,6 +92,9 @@ final class TotalRows {
     if (!enoughRows || !(inCurrency.explains(amount, labelled) || all.explains(amount, labelled))) {
       Stated stated = new Stated(row.line, amount, inCurrency.value, entry.currency());
       if (look != TotalLook.CERTAIN) {
+        if (unreadableAmounts && TotalLabel.of(row.cell(columns.company)) == TotalLabel.PLAIN) {
+          doubts.uncheckedTotal.set(row.position);
+        }
         boolean alone = rows == 0 && !entry.companyId().isEmpty();
         add(row, columns, entry);
         ifLast = look == TotalLook.LIKELY && !alone ? stated : null;
@@ -114,7 +116,7 @@ final class TotalRows {
     inCurrency.markTotal();
     positions.set(row.position);
     rowsSinceTotal = 0;
-    belowTotal.clear();
+    doubts.belowTotal.clear();
   }
 
   /** A total may name its currency in its label only. */
@@ -167,23 +169,17 @@ final class TotalRows {
   /** Among rows that all have a number or a date, one with neither may be no payment. */
   private void watchUnidentified(Row row, Columns columns, Entry entry) {
     if (TotalLook.isIdentified(row, columns) || !columns.identifiesRows()) {
-      belowTotal.clear();
+      doubts.belowTotal.clear();
       return;
     }
-    if (!belowTotal.isEmpty() || (rows > 0 && rowsSinceTotal == 0 && !sawUnidentified)) {
-      belowTotal.set(row.position);
+    if (!doubts.belowTotal.isEmpty() || (rows > 0 && rowsSinceTotal == 0 && !sawUnidentified)) {
+      doubts.belowTotal.set(row.position);
     } else if (!sawUnidentified
         && rows > 1
-        && entry.problem() == null
-        && isClose(entry.money(), all.value)) {
-      likeTotals.add(row.line, row.cell(columns.company));
+        && entry.problem() == null && TotalLabel.of(row.cell(columns.company)) != TotalLabel.MENTION && isClose(entry.money(), all.value)) {
+      doubts.likeTotal.set(row.position);
     }
     sawUnidentified = true;
-  }
-
-  /** After the last row: the positions of figures, such as an average, below the last total. */
-  BitSet belowTotal() {
-    return belowTotal;
   }
 
   /** Sums by company below a total or a new header would count the rows above them twice. */
@@ -245,10 +241,6 @@ final class TotalRows {
       disagree(new Stated(aboveRows.line, aboveRows.total, all.value, aboveRows.currency));
     }
     doubtful.warn(warnings, place, "is taken for a total, since it equals the rows above it.");
-    likeTotals.warn(
-        warnings,
-        place,
-        "is counted, but equals the sum of the rows above it. If it is their total, label it Total.");
     summaries.warn(warnings, place, "starts a summary of the rows above it, which is not read.");
     return positions;
   }

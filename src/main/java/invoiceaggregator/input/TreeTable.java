@@ -81,7 +81,8 @@ final class TreeTable implements Table {
     Set<String> around = entry.currenciesAround();
     if (around.size() == 1) {
       currency = Currencies.code(around.iterator().next());
-    } else if (!around.isEmpty() && Columns.candidates(Field.CURRENCY, names, settings).isEmpty()) {
+    } else if (!around.isEmpty()
+        && Headings.candidates(Field.CURRENCY, names, settings).isEmpty()) {
       throw place()
           .bad(
               "several currencies are named outside the entries. Give each entry its own currency.");
@@ -185,7 +186,7 @@ final class TreeTable implements Table {
       String text = Cells.clean(tree.text());
       characters += text.length();
       if (characters > Limits.ROW_CHARACTERS) {
-        throw place().pastLimit(line, Limits.ROW_CHARACTERS, "characters in a row");
+        throw place().rowTooLong(line);
       }
       if (cells[column].isEmpty()) {
         cells[column] = text;

@@ -167,7 +167,7 @@ final class Xml implements Closeable {
 
   private void checkTextLength() {
     if (text.length() > Limits.ROW_CHARACTERS) {
-      throw place.pastLimit(line(), Limits.ROW_CHARACTERS, "characters in a row");
+      throw place.rowTooLong(line());
     }
   }
 

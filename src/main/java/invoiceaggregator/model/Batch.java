@@ -42,6 +42,8 @@ public record Batch(
     @Nullable String path,
     @Nullable String firstPath,
     @Nullable String problem) {
+  /** Starts the keys in a reading that hold the headers of its request. */
+  public static final String HEADER_PREFIX = "header.";
 
   /** A repair's batch holds the reversals that it made. */
   public enum Kind {

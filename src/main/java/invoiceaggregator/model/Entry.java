@@ -65,6 +65,11 @@ public record Entry(
     return Objects.requireNonNull(amount);
   }
 
+  /** Null if it could not be read. */
+  public @Nullable String amountText() {
+    return amount == null ? null : amount.toPlainString();
+  }
+
   public Entry at(Source place) {
     return with(place, amount, attributes, problem);
   }
@@ -73,7 +78,7 @@ public record Entry(
     return with(source(), money().negate(), attributes, problem);
   }
 
-  public Entry withoutAttributes() {
+  Entry withoutAttributes() {
     return with(source(), amount, Attributes.NONE, problem);
   }
 

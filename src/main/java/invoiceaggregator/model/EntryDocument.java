@@ -36,7 +36,7 @@ public final class EntryDocument {
   public static void writeFields(JsonGenerator out, EntryRecord record) throws IOException {
     Entry entry = record.entry;
     field(out, INVOICE_ID, entry.invoiceId());
-    field(out, AMOUNT, entry.amount() == null ? null : entry.amount().toPlainString());
+    field(out, AMOUNT, entry.amountText());
     field(out, CURRENCY, entry.currency());
     field(out, INVOICE_DATE, entry.invoiceDate());
     writeAttributes(out, entry.attributes());

@@ -74,6 +74,13 @@ public final class EntryRecord {
     return invoice;
   }
 
+  /** Whether both have the same {@code entry.id}, in the same scope. */
+  public boolean hasIdentityOf(EntryRecord other) {
+    return identity != null
+        && identity.equals(other.identity)
+        && invoice().scope().equals(other.invoice().scope());
+  }
+
   public State state() {
     return Objects.requireNonNull(state);
   }

@@ -1,6 +1,5 @@
 package invoiceaggregator.model;
 
-import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -48,10 +47,5 @@ public final class Group {
 
   public Map<String, String> keyParts() {
     return Json.fields(key);
-  }
-
-  /** A time as documents show it: UTC, to the second. */
-  public static String time(long epochMillis) {
-    return Instant.ofEpochSecond(Math.floorDiv(epochMillis, 1000)).toString();
   }
 }

@@ -34,7 +34,7 @@ public final class Ids {
     return entryId >>> 32;
   }
 
-  public static long positionOf(long entryId) {
+  private static long positionOf(long entryId) {
     return entryId & POSITIONS;
   }
 

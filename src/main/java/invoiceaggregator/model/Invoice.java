@@ -15,8 +15,4 @@ public record Invoice(String scope, String company, String number) {
         InvoiceNumbers.fold(companyId),
         number == null ? "" : number);
   }
-
-  public boolean hasNumber() {
-    return !number.isEmpty();
-  }
 }

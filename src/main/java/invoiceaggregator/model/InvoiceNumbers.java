@@ -29,7 +29,7 @@ public final class InvoiceNumbers {
     return invoiceId != null && isNumber(invoiceId) ? fold(invoiceId) : null;
   }
 
-  private static boolean isSpacing(char c) {
+  public static boolean isSpacing(char c) {
     return c <= ' ' || (c > '~' && Character.isSpaceChar(c));
   }
 

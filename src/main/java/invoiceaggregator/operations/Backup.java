@@ -2,7 +2,6 @@ package invoiceaggregator.operations;
 
 import invoiceaggregator.model.SettingException;
 import invoiceaggregator.store.SqliteCopy;
-import invoiceaggregator.store.Store;
 import invoiceaggregator.store.StoreSettings;
 import invoiceaggregator.work.NewFile;
 import java.io.IOException;
@@ -15,7 +14,7 @@ import java.util.Objects;
 public record Backup(Path file, long bytes) {
   /** Writes the copy, which only its owner can read. It has its name only once it is whole. */
   public static Backup write(StoreSettings settings, Path target) throws IOException {
-    Path file = Store.fileOf(settings);
+    Path file = settings.file();
     if (file == null) {
       throw new SettingException(
           "backup copies SQLite stores only. For PostgreSQL, use pg_dump --format=custom --file FILE DATABASE");

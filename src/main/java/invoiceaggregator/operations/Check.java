@@ -11,11 +11,9 @@ import invoiceaggregator.model.Json;
 import invoiceaggregator.model.Totals;
 import java.io.IOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.jspecify.annotations.Nullable;
 
 /** A dry run of the reader over one file. It touches no store. */
 public final class Check implements Json.Writable {
@@ -97,41 +95,41 @@ public final class Check implements Json.Writable {
   }
 
   /** An entry as {@code check --entries} prints it. */
-  public static Map<String, @Nullable Object> document(Entry entry, String batch) {
-    Map<String, @Nullable Object> source = new LinkedHashMap<>();
-    source.put("batch", batch);
-    source.put("part", entry.part());
-    source.put("line", entry.line());
+  public static Document document(Entry entry, String batch) {
     Map<String, String> attributes = entry.attributes().toMap();
-    Map<String, @Nullable Object> document = new LinkedHashMap<>();
-    document.put("scope", entry.scope());
-    document.put("companyId", entry.companyId());
-    document.put("invoiceId", entry.invoiceId());
-    document.put("amount", entry.money().toPlainString());
-    document.put("currency", entry.currency());
-    document.put("invoiceDate", entry.invoiceDate());
-    document.put("corrects", entry.corrects());
-    document.put("attributes", attributes.isEmpty() ? null : attributes);
-    document.put("source", source);
-    return document;
+    return new Document()
+        .with("scope", entry.scope())
+        .with("companyId", entry.companyId())
+        .with("invoiceId", entry.invoiceId())
+        .with("amount", entry.amountText())
+        .with("currency", entry.currency())
+        .with("invoiceDate", entry.invoiceDate())
+        .with("corrects", entry.corrects())
+        .with("attributes", attributes.isEmpty() ? null : attributes)
+        .with(
+            "source",
+            new Document()
+                .with("batch", batch)
+                .with("part", entry.part())
+                .with("line", entry.line()));
   }
 
   /** Writes the document of {@code check --json}. */
   @Override
   public void write(JsonGenerator out) throws IOException {
-    Map<String, Object> document = new LinkedHashMap<>();
-    document.put("format", survey.format());
-    document.put("columns", survey.columns());
-    document.put("entries", totals.count());
-    document.put("companies", companies.count());
-    document.put("totals", totals.money());
-    document.put(
-        "problems",
-        problems <= FIRST_PROBLEMS
-            ? firstProblems.stream().map(Check::problem).toList()
-            : (Json.Writable) this::writeAllProblems);
-    document.put("warnings", warnings);
-    Json.write(out, document);
+    new Document()
+        .with("format", survey.format())
+        .with("columns", survey.columns())
+        .with("entries", totals.count())
+        .with("companies", companies.count())
+        .with("totals", totals.money())
+        .with(
+            "problems",
+            problems <= FIRST_PROBLEMS
+                ? firstProblems.stream().map(Check::problem).toList()
+                : (Json.Writable) this::writeAllProblems)
+        .with("warnings", warnings)
+        .write(out);
   }
 
   /** Reads the file again, since there may be too many problems to keep. */
@@ -147,15 +145,12 @@ public final class Check implements Json.Writable {
     out.writeEndArray();
   }
 
-  private static Map<String, @Nullable Object> problem(Entry entry) {
-    Map<String, @Nullable Object> problem = new LinkedHashMap<>();
-    problem.put("part", entry.part());
-    problem.put("line", entry.line());
-    problem.put("reason", entry.problem());
-    if (entry.amount() != null) {
-      problem.put("amount", entry.amount().toPlainString());
-      problem.put("currency", entry.currency());
-    }
-    return problem;
+  private static Document problem(Entry entry) {
+    return new Document()
+        .with("part", entry.part())
+        .with("line", entry.line())
+        .with("reason", entry.problem())
+        .with("amount", entry.amountText())
+        .with("currency", entry.amount() == null ? null : entry.currency());
   }
 }

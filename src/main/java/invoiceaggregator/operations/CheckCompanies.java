@@ -1,5 +1,6 @@
 package invoiceaggregator.operations;
 
+import invoiceaggregator.model.InvoiceNumbers;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -75,8 +76,7 @@ final class CheckCompanies {
 
   private static int skipSpaces(String name, int from) {
     int at = from;
-    while (at < name.length()
-        && (name.charAt(at) <= ' ' || Character.isSpaceChar(name.charAt(at)))) {
+    while (at < name.length() && InvoiceNumbers.isSpacing(name.charAt(at))) {
       at++;
     }
     return at;

@@ -15,7 +15,6 @@ import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -62,10 +61,7 @@ final class Corrections {
   List<EntryRecord> candidates(EntryRecord held) {
     if (held.identity != null) {
       return counting(
-          new Relatives(tx).withIdentity(held, held.identity, MOST_ROWS),
-          other ->
-              Objects.equals(held.identity, other.identity)
-                  && held.invoice().scope().equals(other.invoice().scope()));
+          new Relatives(tx).withIdentity(held, held.identity, MOST_ROWS), held::hasIdentityOf);
     }
     // Where one of the two has no number, no invoice says which row is meant.
     List<EntryRecord> found =

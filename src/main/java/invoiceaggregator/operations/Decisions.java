@@ -10,7 +10,6 @@ import invoiceaggregator.model.Standing;
 import invoiceaggregator.model.State;
 import invoiceaggregator.store.Events.Event;
 import invoiceaggregator.store.Events.Subject;
-import invoiceaggregator.store.Listings;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.TakeBack;
 import invoiceaggregator.store.Tx;
@@ -141,7 +140,9 @@ public final class Decisions {
       String what = "It was held (" + record.reason + "), and is released";
       try {
         refuseIfReadAgain(tx, record);
-        if (replace) {
+        if (!replace) {
+          refuseIfCountedSince(corrections, record, released);
+        } else {
           EntryRecord earlier = corrections.choose(record, replaces);
           record.related = earlier;
           corrected.add(earlier.id);
@@ -185,6 +186,22 @@ public final class Decisions {
       if (tx.slices().accepted(batch, ordinal, ordinal + 1).get(0)) {
         throw new RefusedException(
             "Its file has been read again since, and this row was accepted then. Dismiss it");
+      }
+    }
+  }
+
+  /** Likewise another file may have brought its {@code entry.id}, which nothing held against it. */
+  private static void refuseIfCountedSince(
+      Corrections corrections, EntryRecord record, List<EntryRecord> released) {
+    if (record.standing != Standing.ANSWERS && record.identity != null) {
+      List<EntryRecord> others = new ArrayList<>(corrections.candidates(record));
+      released.stream().filter(record::hasIdentityOf).forEach(others::add);
+      for (EntryRecord other : others) {
+        if (other.entry.money().compareTo(record.entry.money()) == 0) {
+          throw new RefusedException(
+              Timeline.summary(other)
+                  + " has the same id and amount, and has been counted since. Dismiss this one");
+        }
       }
     }
   }
@@ -274,9 +291,7 @@ public final class Decisions {
                   name,
                   one ->
                       states.stream()
-                          .anyMatch(
-                              state ->
-                                  new Listings(tx).tallied(one).tally().of(state).count() > 0));
+                          .anyMatch(state -> tx.ledger().tally(one.id()).of(state).count() > 0));
           LongStream.Builder ids = LongStream.builder();
           for (State state : states) {
             tx.entries()

@@ -1,8 +1,8 @@
 package invoiceaggregator.operations;
 
 import com.fasterxml.jackson.core.JsonGenerator;
-import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Json;
+import invoiceaggregator.model.Times;
 import java.io.IOException;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -20,7 +20,7 @@ public final class Document implements Json.Writable {
 
   /** Adds a time, unless it is zero. */
   Document at(String name, long millis) {
-    return with(name, millis == 0 ? null : Group.time(millis));
+    return with(name, millis == 0 ? null : Times.text(millis));
   }
 
   /** A field as text, or empty. */

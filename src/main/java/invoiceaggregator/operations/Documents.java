@@ -40,7 +40,7 @@ final class Documents {
         .with("scope", entry.scope())
         .with("companyId", entry.companyId())
         .with("invoiceId", entry.invoiceId())
-        .with("amount", entry.amount() == null ? null : entry.money().toPlainString())
+        .with("amount", entry.amountText())
         .with("currency", entry.currency())
         .with("invoiceDate", entry.invoiceDate())
         .with("attributes", attributes.isEmpty() ? null : attributes)

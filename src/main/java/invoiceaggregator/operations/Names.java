@@ -4,6 +4,7 @@ import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.SettingException;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.store.Listings;
 import invoiceaggregator.store.Tx;
 import java.util.List;
@@ -42,7 +43,7 @@ final class Names {
           meant.stream()
               .map(
                   batch ->
-                      Ids.batch(batch.id()) + " (received " + Group.time(batch.receivedAt()) + ")")
+                      Ids.batch(batch.id()) + " (received " + Times.text(batch.receivedAt()) + ")")
               .collect(
                   Collectors.joining(
                       ", ", "Several batches are named " + name + ". Give one's id: ", "")));

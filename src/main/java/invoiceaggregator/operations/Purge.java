@@ -2,6 +2,7 @@ package invoiceaggregator.operations;
 
 import invoiceaggregator.ingest.Archive;
 import invoiceaggregator.ingest.Folders;
+import invoiceaggregator.ingest.TakenFile;
 import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.Faults;
 import invoiceaggregator.model.Retention;
@@ -19,9 +20,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -53,13 +52,12 @@ public final class Purge {
       return shrunk + files + forgotten > 0;
     }
 
-    public Map<String, Object> document() {
-      Map<String, Object> document = new LinkedHashMap<>();
-      document.put("detailsRemoved", shrunk);
-      document.put("filesRemoved", files);
-      document.put("entriesForgotten", forgotten);
-      document.put("batchesKept", kept);
-      return document;
+    public Document document() {
+      return new Document()
+          .with("detailsRemoved", shrunk)
+          .with("filesRemoved", files)
+          .with("entriesForgotten", forgotten)
+          .with("batchesKept", kept);
     }
 
     @Override
@@ -105,17 +103,17 @@ public final class Purge {
     return result();
   }
 
-  public boolean isOver() {
+  boolean isOver() {
     return phase == Phase.OVER;
   }
 
-  public Result result() {
+  Result result() {
     long kept = store.read(tx -> new PurgedBatches(tx).kept(detailsBy));
     return new Result(shrunk, files, forgotten, kept);
   }
 
   /** Takes one step. One that fails can be taken again. */
-  public void step() throws IOException {
+  void step() throws IOException {
     boolean more =
         switch (phase) {
           case DETAILS -> entries(Depth.DETAILS, detailsBy);
@@ -187,9 +185,7 @@ public final class Purge {
   /** A batch whose file could not be archived yet must stay, or the file would be read anew. */
   private Set<String> takenTokens() throws IOException {
     try (Stream<Path> taken = Files.list(folders.taken())) {
-      return taken
-          .map(file -> file.getFileName().toString().split("_", 2)[0])
-          .collect(Collectors.toSet());
+      return taken.map(TakenFile::tokenOf).collect(Collectors.toSet());
     } catch (NoSuchFileException e) {
       return Set.of();
     }

@@ -1,19 +1,19 @@
 package invoiceaggregator.operations;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
+import invoiceaggregator.model.Agreement;
 import invoiceaggregator.model.Money;
 import invoiceaggregator.model.PlainText;
 import invoiceaggregator.model.SettingException;
 import invoiceaggregator.model.State;
 import invoiceaggregator.model.Tally;
-import invoiceaggregator.store.Receipts;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.store.Store;
+import invoiceaggregator.store.StoredTimes;
 import invoiceaggregator.store.Tx;
 import java.io.IOException;
 import java.io.Writer;
-import java.time.Instant;
 import java.time.LocalDate;
-import java.time.ZoneOffset;
 import java.time.format.DateTimeParseException;
 import java.util.HashMap;
 import java.util.List;
@@ -78,21 +78,18 @@ public record Report(LocalDate from, LocalDate to, boolean byDayReceived) {
     String first = from.toString();
     String last = to.toString();
     Predicate<String> covers = day -> day.compareTo(first) >= 0 && day.compareTo(last) <= 0;
-    Receipts receipts = new Receipts(tx);
-    receipts.spans(
+    StoredTimes times = new StoredTimes(tx);
+    times.spans(
         span -> {
-          boolean received =
-              covers.test(
-                  LocalDate.ofInstant(Instant.ofEpochMilli(span.at()), ZoneOffset.UTC).toString());
+          boolean received = covers.test(Times.day(span.at()));
           if (byDayReceived && !received) {
             return;
           }
-          receipts.entriesOf(
+          times.entriesOf(
               span,
               record -> {
-                String date = byDayReceived ? null : record.entry.invoiceDate();
-                boolean dated = date != null && DAY.matcher(date).matches();
-                if (dated ? covers.test(date) : received) {
+                String date = byDayReceived ? null : Agreement.certainDate(record.entry);
+                if (date != null ? covers.test(date) : received) {
                   companies
                       .computeIfAbsent(record.entry.companyId(), unused -> new Tally())
                       .of(record.state())

@@ -9,12 +9,13 @@ import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.Json;
 import invoiceaggregator.model.Source;
 import invoiceaggregator.model.State;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.store.Events.Event;
 import invoiceaggregator.store.Events.Subject;
 import invoiceaggregator.store.Journeys;
 import invoiceaggregator.store.Listings;
-import invoiceaggregator.store.Receipts;
 import invoiceaggregator.store.Relatives;
+import invoiceaggregator.store.StoredTimes;
 import invoiceaggregator.store.Tx;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -129,7 +130,7 @@ public final class Timeline {
   }
 
   void entry(EntryRecord record, Batch batch, @Nullable Group group) {
-    Receipts receipts = new Receipts(tx);
+    StoredTimes receipts = new StoredTimes(tx);
     long stored = receipts.timeOf(record.id);
     add(
         stored,
@@ -230,9 +231,9 @@ public final class Timeline {
           case "behind" -> "waits for its key's previous aggregate";
           case "running" -> "being sent";
           case "callback" ->
-              "waits for the worker's call-back until " + Group.time(journey.nextTryAt());
+              "waits for the worker's call-back until " + Times.text(journey.nextTryAt());
           case "ready" -> "ready for the running service to route it";
-          default -> "to be tried from " + Group.time(journey.nextTryAt());
+          default -> "to be tried from " + Times.text(journey.nextTryAt());
         };
     add(
         STILL_TO_COME,

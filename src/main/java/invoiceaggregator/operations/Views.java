@@ -11,8 +11,8 @@ import invoiceaggregator.store.EntrySearch;
 import invoiceaggregator.store.Journeys;
 import invoiceaggregator.store.Listings;
 import invoiceaggregator.store.Page;
-import invoiceaggregator.store.Receipts;
 import invoiceaggregator.store.Store;
+import invoiceaggregator.store.StoredTimes;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -60,7 +60,7 @@ public final class Views {
             activity.add(
                 new Document()
                     .at("from", from)
-                    .with("entries", new Receipts(tx).countBetween(from, from + width))
+                    .with("entries", new StoredTimes(tx).countBetween(from, from + width))
                     .with(
                         "deliveries",
                         new Journeys(tx).deliveredBetween(sinks, from, from + width)));

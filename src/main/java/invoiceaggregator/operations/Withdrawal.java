@@ -134,7 +134,7 @@ public final class Withdrawal {
 
   private static boolean hasSomethingToTakeBack(Tx tx, Batch batch) {
     Listings listings = new Listings(tx);
-    Tally tally = listings.tallied(batch).tally();
+    Tally tally = tx.ledger().tally(batch.id());
     return (!batch.isFinished()
             || tally.received() > tally.of(State.DUPLICATE).count()
             || !listings.rereadings(batch).isEmpty())

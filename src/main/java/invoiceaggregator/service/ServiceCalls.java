@@ -41,7 +41,7 @@ public final class ServiceCalls implements Lane<EntryRecord> {
       Runnable onAnswers) {
     this.route = new RouteCall(routes, ROUTE);
     this.callbacks = callbacks;
-    this.baseUrl = baseUrl.replaceFirst("/+$", "");
+    this.baseUrl = baseUrl;
     this.callbackTimeout = callbackTimeout;
     this.onAnswers = onAnswers;
   }

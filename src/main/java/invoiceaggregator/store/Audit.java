@@ -7,6 +7,7 @@ import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Ids;
 import invoiceaggregator.model.State;
 import invoiceaggregator.model.Tally;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.model.Totals;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -78,7 +79,7 @@ public final class Audit {
     Tally unsealed = new Tally();
     unsealed.add(recomputed);
     unsealed.move(State.AGGREGATED, State.OPEN, recomputed.of(State.AGGREGATED));
-    compare(subject, "tally", new Listings(tx).tallied(batch).tally(), unsealed);
+    compare(subject, "tally", tx.ledger().tally(batch.id()), unsealed);
     overall.add(recomputed);
     findings.batch(batch, recomputed);
   }
@@ -132,7 +133,7 @@ public final class Audit {
                     : "the open group has a delivery");
           }
           if (group.isSealed()) {
-            sealed.merge(Groups.dayOf(group.completedAt), 1L, Long::sum);
+            sealed.merge(Times.day(group.completedAt), 1L, Long::sum);
           } else {
             open[0]++;
           }

@@ -67,7 +67,7 @@ public final class Batches {
   }
 
   /** The batch of a staging table or a repair, which has no bytes, no lease and no end. */
-  public Batch standing(Kind kind, String name, String token, Map<String, String> reading) {
+  public Batch endless(Kind kind, String name, String token, Map<String, String> reading) {
     long id = byToken(token).orElseGet(() -> add(kind, name, token, null, 0, tx.now())).id();
     return change("stage = 'READ', origin_id = id, reading = ?", id, Json.compact(reading));
   }
@@ -107,7 +107,7 @@ public final class Batches {
 
   private static String headersOf(Map<String, String> reading) {
     Map<String, String> used = new TreeMap<>(reading);
-    used.keySet().removeIf(key -> !key.startsWith("header."));
+    used.keySet().removeIf(key -> !key.startsWith(Batch.HEADER_PREFIX));
     return used.isEmpty() ? "" : Long.toHexString(Keys.hash(Json.compact(used)));
   }
 
@@ -218,9 +218,7 @@ public final class Batches {
 
   /** The batch's count and money by state. */
   public Tally tally(long id) {
-    Tally tally =
-        tx.first("SELECT tally FROM batch WHERE id = ?", row -> Tally.decode(row.getString(1)), id)
-            .orElseThrow();
+    Tally tally = tx.ledger().tally(id);
     tx.each(
         "SELECT r.totals FROM entry_run r CROSS JOIN entry_group g"
             + " WHERE r.id BETWEEN ? AND ? AND g.id = r.group_id AND g.completed_by IS NOT NULL",

@@ -68,18 +68,23 @@ public final class Companies {
         needed.add(Keys.company(record));
       }
     }
-    Set<Long> unnumbered = new HashSet<>();
-    if (tx.number("SELECT 1 FROM company WHERE unnumbered = 1 LIMIT 1") == 1) {
-      unnumbered.addAll(
-          tx.numbers(
-              "SELECT c.id FROM {list} CROSS JOIN company c WHERE c.id = k.value AND c.unnumbered = 1",
-              (Object) records.stream().mapToLong(Keys::company).distinct().toArray()));
-    }
+    Set<Long> unnumbered = withLookalikeKeys(records);
     List<Long> first = needed.stream().filter(unnumbered::add).toList();
     if (!first.isEmpty()) {
       catchUp(Tx.longs(first));
     }
     return unnumbered;
+  }
+
+  /** The companies among these records that have keys for rule 4 already. */
+  Set<Long> withLookalikeKeys(Collection<EntryRecord> records) {
+    if (tx.number("SELECT 1 FROM company WHERE unnumbered = 1 LIMIT 1") == 0) {
+      return new HashSet<>();
+    }
+    return new HashSet<>(
+        tx.numbers(
+            "SELECT c.id FROM {list} CROSS JOIN company c WHERE c.id = k.value AND c.unnumbered = 1",
+            (Object) records.stream().mapToLong(Keys::company).distinct().toArray()));
   }
 
   private void catchUp(long[] companies) {

@@ -15,6 +15,8 @@ public final class Controls {
     DELIVERIES
   }
 
+  private static final String TOTALS = "totals ";
+
   private final Tx tx;
 
   Controls(Tx tx) {
@@ -51,15 +53,19 @@ public final class Controls {
   public Map<String, Long> totalsWritten() {
     Map<String, Long> days = new HashMap<>();
     tx.each(
-        "SELECT name, value FROM control WHERE name LIKE 'totals %'",
+        "SELECT name, value FROM control WHERE name LIKE ?",
         row ->
-            days.put(
-                row.getString(1).substring("totals ".length()), Long.valueOf(row.getString(2))));
+            days.put(row.getString(1).substring(TOTALS.length()), Long.valueOf(row.getString(2))),
+        TOTALS + "%");
     return days;
   }
 
   public void totalsWritten(String day, long aggregates) {
-    set("totals " + day, Long.toString(aggregates));
+    set(TOTALS + day, Long.toString(aggregates));
+  }
+
+  void forgetTotals(String day) {
+    tx.update("DELETE FROM control WHERE name = ?", TOTALS + day);
   }
 
   /** The key that signs call-back URLs, made on first use. */
@@ -86,11 +92,11 @@ public final class Controls {
     tx.update("DELETE FROM control WHERE name = ? AND value = ?", "lease " + job, node);
   }
 
-  Optional<String> get(String name) {
+  private Optional<String> get(String name) {
     return tx.first("SELECT value FROM control WHERE name = ?", row -> row.getString(1), name);
   }
 
-  void set(String name, String value) {
+  private void set(String name, String value) {
     tx.update(
         "INSERT INTO control VALUES (?, ?) ON CONFLICT (name) DO UPDATE SET value = excluded.value",
         name,

@@ -67,6 +67,10 @@ public final class Deliveries {
     }
   }
 
+  public boolean anyBehind() {
+    return tx.number("SELECT 1 FROM delivery WHERE state = 'behind' LIMIT 1") == 1;
+  }
+
   /** Frees the rows that one node added just as another delivered what they are behind. */
   public int catchUp(String sink) {
     return tx.update(

@@ -37,6 +37,9 @@ interface Dialect {
   /** Waits until no other node holds these locks, in order. */
   void lock(Tx tx, long... keys);
 
+  /** Takes the lock if no other node holds it, and says whether it did. */
+  boolean tryLock(Tx tx, long key);
+
   /** Ends a node's sessions, which frees the locks of one that is frozen. */
   void disconnect(Tx tx, String nodeId);
 }

@@ -80,7 +80,7 @@ public final class Entries {
   }
 
   /** Stores new entries, and gives them and the groups that they open their ids. */
-  public void insert(Batch batch, List<EntryRecord> records) {
+  void insert(Batch batch, List<EntryRecord> records) {
     insert(batch, records, tx.companies().unnumbered(records));
   }
 

@@ -65,10 +65,6 @@ public final class Groups {
         (day.toEpochDay() + 1) * DAY);
   }
 
-  static String dayOf(long millis) {
-    return LocalDate.ofEpochDay(Math.floorDiv(millis, DAY)).toString();
-  }
-
   static Group map(ResultSet row) throws SQLException {
     Group group =
         new Group(

@@ -15,7 +15,8 @@ import java.util.TreeSet;
  * rewrite every page of the database's index. So each slice adds one sorted {@link KeySegment}.
  */
 final class KeyIndex {
-  private static final long REMOVAL_LOCK = -1;
+  /** Held by the one node that may merge segments or remove keys. Adding a segment needs none. */
+  static final long LOCK = -1;
 
   interface Visitor {
     void key(long lookup, int detail, long entryId);
@@ -31,7 +32,9 @@ final class KeyIndex {
 
   /** Visits each key with one of these lookups, in no order, and perhaps more than once. */
   void each(Lookups lookups, Visitor visitor) {
-    new KeySegments(tx).read(lookups, false, (block, keys) -> lookups.match(keys, visitor));
+    if (lookups.size() > 0) {
+      new KeySegments(tx).read(lookups, (block, keys) -> lookups.match(keys, visitor));
+    }
   }
 
   /** The ids of the entries that have one of these keys, in order. */
@@ -49,12 +52,16 @@ final class KeyIndex {
 
   /** The companies in {@code unnumbered} get keys for rule 4 as well. */
   void add(Collection<EntryRecord> records, Set<Long> unnumbered) {
+    add(keysOf(records, unnumbered));
+  }
+
+  private static KeyList keysOf(Collection<EntryRecord> records, Set<Long> unnumbered) {
     KeyList keys = new KeyList(records.size());
     Visitor adding = keys::add;
     for (EntryRecord record : records) {
       Keys.of(record, !unnumbered.isEmpty() && unnumbered.contains(Keys.company(record)), adding);
     }
-    add(keys);
+    return keys;
   }
 
   void addLookalikes(Collection<EntryRecord> records) {
@@ -77,9 +84,7 @@ final class KeyIndex {
   }
 
   void remove(Collection<EntryRecord> records) {
-    KeyList keys = new KeyList(records.size());
-    records.forEach(record -> Keys.of(record, true, keys::add));
-    remove(keys);
+    remove(keysOf(records, tx.companies().withLookalikeKeys(records)));
   }
 
   void remove(KeyList keys) {
@@ -90,14 +95,12 @@ final class KeyIndex {
     for (int i = 0; i < keys.size; i++) {
       leaving.add(keyAt(keys, i));
     }
-    // Segments come and go, so two nodes that remove keys could lock them in opposite orders.
-    tx.dialect.lock(tx, REMOVAL_LOCK);
+    tx.dialect.lock(tx, LOCK);
     Lookups lookups = Lookups.of(keys.sorted());
     Map<Long, Integer> removed = new HashMap<>();
     new KeySegments(tx)
         .read(
             lookups,
-            true,
             (id, block) -> {
               Set<Key> found = new HashSet<>();
               lookups.match(

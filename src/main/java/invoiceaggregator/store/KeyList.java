@@ -6,7 +6,7 @@ import java.util.Arrays;
 
 /** A growing list of keys, in arrays, since there are far too many for an object each. */
 final class KeyList {
-  static final int BYTES_PER_KEY = 2 * Long.BYTES + Integer.BYTES;
+  private static final int BYTES_PER_KEY = 2 * Long.BYTES + Integer.BYTES;
 
   long[] lookups;
   int[] details;

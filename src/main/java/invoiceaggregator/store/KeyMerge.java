@@ -16,29 +16,35 @@ final class KeyMerge {
     this.tx = tx;
   }
 
-  /** Merges wherever there are enough segments of a size. Those that a node has locked are left. */
+  private record Size(long segmentId, long keys) {}
+
+  /** Merges wherever there are enough segments of a size, unless another node is at work here. */
   void run() {
-    List<Long> counts = counts();
-    for (int size = 1; size < SIZES.length; size++) {
-      long least = SIZES[size - 1];
-      long beyond = SIZES[size];
-      if (counts.stream().filter(keys -> keys >= least && keys < beyond).count() >= SEGMENTS) {
-        List<Long> ids =
-            tx.numbers(
-                "SELECT id FROM key_segment g WHERE key_count >= ? AND key_count < ? LIMIT ? {skip}",
-                least,
-                beyond,
-                SEGMENTS);
-        if (ids.size() == SEGMENTS) {
-          merge(new KeySegments(tx).load(ids));
-          counts = counts();
-        }
-      }
+    if (due().isEmpty() || !tx.dialect.tryLock(tx, KeyIndex.LOCK)) {
+      return;
+    }
+    for (List<Long> ids = due(); !ids.isEmpty(); ids = due()) {
+      merge(new KeySegments(tx).load(ids));
     }
   }
 
-  private List<Long> counts() {
-    return tx.numbers("SELECT key_count FROM key_segment");
+  private List<Long> due() {
+    List<Size> sizes =
+        tx.list(
+            "SELECT id, key_count FROM key_segment",
+            row -> new Size(row.getLong(1), row.getLong(2)));
+    for (int step = 1; step < SIZES.length && sizes.size() >= SEGMENTS; step++) {
+      List<Long> alike = new ArrayList<>();
+      for (Size size : sizes) {
+        if (size.keys >= SIZES[step - 1] && size.keys < SIZES[step]) {
+          alike.add(size.segmentId);
+        }
+      }
+      if (alike.size() >= SEGMENTS) {
+        return alike.subList(0, SEGMENTS);
+      }
+    }
+    return List.of();
   }
 
   private void merge(List<KeySegment> segments) {

@@ -13,7 +13,7 @@ import java.util.function.LongConsumer;
 @SuppressWarnings("ArrayRecordComponent") // It is never compared.
 record KeySegment(long id, long[] firsts, long[] lasts) {
   /** A block's id is its segment's, with its position in this many low bits. */
-  static final int POSITION_BITS = 17;
+  private static final int POSITION_BITS = 17;
 
   static long idOf(long blockId) {
     return blockId >>> POSITION_BITS << POSITION_BITS;

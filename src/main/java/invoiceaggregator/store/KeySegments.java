@@ -5,11 +5,11 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.stream.LongStream;
 
 /** Finds the blocks of the key index that bear on some lookups. */
 final class KeySegments {
@@ -29,55 +29,43 @@ final class KeySegments {
   /**
    * Reads each block that may hold one of the lookups. Where another node merges segments
    * meanwhile, a key may come twice, but none is missed.
-   *
-   * @param locking whether the blocks are to be changed, so that no node may merge them
    */
-  void read(Lookups lookups, boolean locking, Blocks blocks) {
+  void read(Lookups lookups, Blocks blocks) {
     Set<Long> done = new HashSet<>();
-    for (boolean whole = lookups.size() == 0; !whole; ) {
+    Set<Long> cutShort = Set.of();
+    do {
       List<Long> all = tx.numbers("SELECT id FROM key_segment");
-      known.keySet().retainAll(new HashSet<>(all));
-      List<Long> ids = all.stream().filter(done::add).toList();
-      whole = (!locking || lock(ids)) && read(ids, lookups, blocks);
-      if (!whole) {
-        ids.forEach(done::remove);
-        requireSomeGone(ids);
+      if (all.stream().anyMatch(cutShort::contains)) {
+        throw missingBlocks();
       }
+      known.keySet().retainAll(new HashSet<>(all));
+      cutShort = read(all.stream().filter(done::add).toList(), lookups, blocks);
+    } while (!cutShort.isEmpty());
+  }
+
+  /** Returns the segments that were no longer whole. */
+  private Set<Long> read(List<Long> ids, Lookups lookups, Blocks blocks) {
+    Set<Long> cutShort = new HashSet<>(ids);
+    Set<Long> unread = new LinkedHashSet<>();
+    for (KeySegment segment : load(ids)) {
+      cutShort.remove(segment.id());
+      segment.blocksFor(lookups, unread::add);
     }
-  }
-
-  private boolean lock(List<Long> ids) {
-    String sql =
-        "SELECT id FROM key_segment g WHERE id IN (SELECT k.value FROM {list}) ORDER BY id {lock}";
-    return tx.numbers(sql, (Object) Tx.longs(ids)).size() == ids.size();
-  }
-
-  /** Whether all of them were still there. */
-  private boolean read(List<Long> ids, Lookups lookups, Blocks blocks) {
-    List<KeySegment> segments = load(ids);
-    LongStream.Builder wanted = LongStream.builder();
-    segments.forEach(segment -> segment.blocksFor(lookups, wanted));
-    long[] blockIds = wanted.build().toArray();
-    int[] found = {0};
-    if (blockIds.length > 0) {
+    if (!unread.isEmpty()) {
       KeyList keys = new KeyList(0);
       tx.each(
           "SELECT b.id, b.keys FROM {list} CROSS JOIN key_block b WHERE b.id = k.value",
           row -> {
+            long id = row.getLong(1);
+            unread.remove(id);
             keys.size = 0;
             keys.addEncoded(keysOf(row, 2));
-            blocks.block(row.getLong(1), keys);
-            found[0]++;
+            blocks.block(id, keys);
           },
-          (Object) blockIds);
+          (Object) Tx.longs(unread));
     }
-    return segments.size() == ids.size() && found[0] == blockIds.length;
-  }
-
-  private void requireSomeGone(List<Long> ids) {
-    if (new HashSet<>(tx.numbers("SELECT id FROM key_segment")).containsAll(ids)) {
-      throw missingBlocks();
-    }
+    unread.forEach(block -> cutShort.add(KeySegment.idOf(block)));
+    return cutShort;
   }
 
   /** Going on without a part of the index would count its entries again. */
@@ -86,7 +74,7 @@ final class KeySegments {
         new SQLException("Rows of key_block are missing; restore the store from a backup"));
   }
 
-  /** Those of the segments that exist. */
+  /** Those of the segments that are cached or still stored. */
   List<KeySegment> load(Collection<Long> ids) {
     List<KeySegment> segments = new ArrayList<>();
     List<Long> unknown = new ArrayList<>();

@@ -31,6 +31,11 @@ public final class Ledger {
     return read("");
   }
 
+  /** The same for one batch, with every counted entry as open. */
+  public Tally tally(long batchId) {
+    return readBatch(batchId, "");
+  }
+
   public long openGroups() {
     return tx.number("SELECT value FROM counter WHERE name = ?", OPEN_GROUPS);
   }
@@ -78,12 +83,7 @@ public final class Ledger {
   void flush() {
     byBatch.forEach(
         (id, change) -> {
-          Tally tally =
-              tx.first(
-                      "SELECT tally FROM batch g WHERE id = ? {lock}",
-                      row -> Tally.decode(row.getString(1)),
-                      id)
-                  .orElseThrow();
+          Tally tally = readBatch(id, " {lock}");
           tally.add(change);
           tx.update("UPDATE batch SET tally = ? WHERE id = ?", tally.encode(), id);
         });
@@ -105,6 +105,14 @@ public final class Ledger {
     return tx.first(
             "SELECT value FROM control g WHERE name = 'tally'" + lock,
             row -> Tally.decode(row.getString(1)))
+        .orElseThrow();
+  }
+
+  private Tally readBatch(long id, String lock) {
+    return tx.first(
+            "SELECT tally FROM batch g WHERE id = ?" + lock,
+            row -> Tally.decode(row.getString(1)),
+            id)
         .orElseThrow();
   }
 }

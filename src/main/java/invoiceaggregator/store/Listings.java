@@ -64,7 +64,7 @@ public final class Listings {
   }
 
   public Tallied tallied(Batch batch) {
-    return new Tallied(batch, Objects.requireNonNull(tallies(List.of(batch)).get(batch.id())));
+    return new Tallied(batch, tx.ledger().tally(batch.id()));
   }
 
   private Map<Long, Tally> tallies(List<Batch> batches) {

@@ -1,6 +1,7 @@
 package invoiceaggregator.store;
 
 import invoiceaggregator.model.Group;
+import invoiceaggregator.model.Times;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -41,11 +42,11 @@ public final class PurgedAggregates {
     Map<String, Long> sealed = tx.ledger().sealedByDay();
     Map<String, Long> written = tx.controls().totalsWritten();
     boolean hasTotals = tx.controls().sinks().contains("file");
-    String today = Groups.dayOf(tx.now());
+    String today = Times.day(tx.now());
     List<Long> ids = new ArrayList<>();
     Set<String> days = new TreeSet<>();
     for (Group aggregate : tx.groups().load(spent)) {
-      String day = Groups.dayOf(aggregate.completedAt);
+      String day = Times.day(aggregate.completedAt);
       Long count = sealed.get(day);
       if (day.compareTo(today) < 0
           && (count == null || !hasTotals || count.equals(written.get(day)))) {
@@ -64,7 +65,7 @@ public final class PurgedAggregates {
     // Without its counter, a day's totals file is never rebuilt from what is left of that day.
     for (String day : days) {
       tx.update("DELETE FROM counter WHERE name = ?", Ledger.SEALED_ON + day);
-      tx.update("DELETE FROM control WHERE name = ?", "totals " + day);
+      tx.controls().forgetTotals(day);
     }
   }
 }

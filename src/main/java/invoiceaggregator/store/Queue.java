@@ -24,8 +24,9 @@ public final class Queue {
 
   // Saying that a row is not done lets SQLite use the partial index.
   private static final String IN_STATE = " WHERE lane = ? AND state <> 'done' AND state = ?";
+  // With || '' the planner finds the row by its id, and not among all that are running.
   private static final String LEASED =
-      " WHERE id = ? AND lane = ? AND state = 'running' AND owner = ?";
+      " WHERE id = ? AND lane || '' = ? AND state || '' = 'running' AND owner = ?";
 
   private final Tx tx;
   private final String table;

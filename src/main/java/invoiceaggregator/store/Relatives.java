@@ -2,21 +2,19 @@ package invoiceaggregator.store;
 
 import invoiceaggregator.model.EntryRecord;
 import invoiceaggregator.model.Invoice;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
-import java.util.TreeSet;
+import java.util.stream.LongStream;
 
 /** The ids of the entries that have to do with an entry. */
 public final class Relatives {
   /** An invoice, as seen from the batches with certain bytes, or with zero from none. */
   public record Question(Invoice invoice, long originId) {}
-
-  private record Answered(long entryId, long forOriginId) {}
 
   private final Tx tx;
 
@@ -39,33 +37,39 @@ public final class Relatives {
    * those that answered for a row of its bytes. Others may be among them by a clash of hashes.
    */
   public Map<Question, List<Long>> unanswered(List<Question> questions, int limit) {
-    Map<Long, Set<Long>> byInvoice = new HashMap<>();
-    questions.forEach(one -> byInvoice.put(Keys.invoice(one.invoice), new TreeSet<>()));
+    Map<Long, LongStream.Builder> found = new HashMap<>();
+    questions.forEach(one -> found.put(Keys.invoice(one.invoice), LongStream.builder()));
     new KeyIndex(tx)
         .each(
-            Lookups.of(byInvoice.keySet()),
+            Lookups.of(found.keySet()),
             (lookup, detail, id) -> {
               if (detail < Keys.Kind.SILENT.first) {
-                Objects.requireNonNull(byInvoice.get(lookup)).add(id);
+                Objects.requireNonNull(found.get(lookup)).add(id);
               }
             });
-    Set<Answered> answered =
-        new HashSet<>(
-            tx.list(
-                "SELECT l.earlier_id, (SELECT b.origin_id FROM batch b WHERE b.id = (l.entry_id >> 32))"
-                    + " FROM {list} CROSS JOIN entry_link l WHERE l.earlier_id = k.value AND l.answered = 1",
-                row -> new Answered(row.getLong(1), row.getLong(2)),
-                (Object) Tx.longs(byInvoice.values().stream().flatMap(Set::stream).toList())));
+    Map<Long, long[]> byInvoice = new HashMap<>();
+    found.forEach(
+        (lookup, ids) -> byInvoice.put(lookup, ids.build().sorted().distinct().toArray()));
     Map<Question, List<Long>> rows = new HashMap<>();
     for (Question one : questions) {
-      rows.put(
-          one,
-          byInvoice.getOrDefault(Keys.invoice(one.invoice), Set.of()).stream()
-              .filter(id -> !answered.contains(new Answered(id, one.originId)))
-              .limit(limit)
-              .toList());
+      long[] ids = Objects.requireNonNull(byInvoice.get(Keys.invoice(one.invoice)));
+      rows.put(one, unanswered(ids, one.originId, limit));
     }
     return rows;
+  }
+
+  private List<Long> unanswered(long[] ids, long originId, int limit) {
+    List<Long> left = new ArrayList<>();
+    for (int from = 0; from < ids.length && left.size() < limit; from += limit) {
+      left.addAll(
+          tx.numbers(
+              "SELECT k.value FROM {list} WHERE NOT EXISTS (SELECT 1 FROM entry_link l WHERE l.earlier_id = k.value AND l.answered = 1"
+                  + " AND (SELECT b.origin_id FROM batch b WHERE b.id = (l.entry_id >> 32)) = ?) ORDER BY k.value LIMIT ?",
+              Arrays.copyOfRange(ids, from, Math.min(ids.length, from + limit)),
+              originId,
+              limit - left.size()));
+    }
+    return left;
   }
 
   /** The accepted entries that may have this value of {@code entry.id}. */

@@ -106,7 +106,7 @@ final class Run {
     }
   }
 
-  static int endOfLine(byte[] documents, int from) {
+  private static int endOfLine(byte[] documents, int from) {
     int end = from;
     while (end < documents.length && documents[end] != '\n') {
       end++;

@@ -10,9 +10,7 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
@@ -110,12 +108,18 @@ final class RunRenderer {
       notes.append(' ').append(record.relatedId);
     }
     if (rare) {
-      Map<String, @Nullable String> facts = new LinkedHashMap<>();
-      facts.put("identity", record.identity);
-      facts.put("row", record.rowKey);
-      facts.put("corrects", record.entry.corrects());
-      notes.append(' ').append(Json.compact(facts));
+      notes.append(" {");
+      fact("identity", record.identity);
+      fact("row", record.rowKey);
+      fact("corrects", record.entry.corrects());
+      notes.setCharAt(notes.length() - 1, '}');
     }
     notes.append('\n');
+  }
+
+  private void fact(String name, @Nullable String value) {
+    if (value != null) {
+      Json.quote(value, notes.append('"').append(name).append("\":")).append(',');
+    }
   }
 }

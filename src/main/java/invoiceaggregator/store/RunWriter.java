@@ -35,9 +35,7 @@ final class RunWriter {
   /** As above. Another core renders many entries, a part ahead and while other work is done. */
   void write(List<EntryRecord> entries, Runnable meanwhile) {
     List<FutureTask<List<Row>>> parts = new ArrayList<>();
-    for (int from = 0; from < entries.size(); from += ENTRIES_PER_PART) {
-      List<EntryRecord> part =
-          entries.subList(from, Math.min(entries.size(), from + ENTRIES_PER_PART));
+    for (List<EntryRecord> part : Tx.parts(entries, ENTRIES_PER_PART)) {
       parts.add(new FutureTask<>(() -> new RunRenderer().render(part)));
     }
     // A task runs only once, on whichever thread comes to it first.

@@ -2,6 +2,7 @@ package invoiceaggregator.store;
 
 import invoiceaggregator.model.CompletionRules;
 import invoiceaggregator.model.Group;
+import invoiceaggregator.model.Times;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -78,6 +79,15 @@ public final class Sealing {
   /** Whether {@link #sealDue} has work. It only reads, so an idle service never writes. */
   public boolean anyDue(CompletionRules rules) {
     return !due(rules, 1, "").isEmpty();
+  }
+
+  /** Whether a group is quiet for longer than the timeout, as one is that waits for a batch. */
+  public boolean anyPastTimeout(CompletionRules rules) {
+    return rules.timeout() != null
+        && tx.number(
+                "SELECT 1 FROM entry_group WHERE completed_by IS NULL AND last_entry_at <= ? LIMIT 1",
+                tx.now() - rules.timeout().toMillis())
+            == 1;
   }
 
   /** Seals up to {@link #STEP} groups. One that a slice has locked is not idle, and is left. */
@@ -166,7 +176,7 @@ public final class Sealing {
       tx.ledger().sealed(group.totals);
     }
     tx.ledger().count(Ledger.OPEN_GROUPS, -rows);
-    tx.ledger().count(Ledger.SEALED_ON + Groups.dayOf(tx.now()), rows);
+    tx.ledger().count(Ledger.SEALED_ON + Times.day(tx.now()), rows);
     tx.deliveries().add(ids);
   }
 }

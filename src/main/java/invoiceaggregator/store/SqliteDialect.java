@@ -40,11 +40,19 @@ record SqliteDialect(Path file) implements Dialect {
   @Override
   public Map<String, String> schemaWords() {
     return Map.of(
-        "key", "INTEGER PRIMARY KEY",
-        "serial_key", "INTEGER PRIMARY KEY",
-        "bytes", "BLOB",
-        "index_only", "WITHOUT ROWID",
-        "tuning", "");
+        "key",
+        "INTEGER PRIMARY KEY",
+        "serial_key",
+        "INTEGER PRIMARY KEY",
+        "bytes",
+        "BLOB",
+        "index_only",
+        "WITHOUT ROWID",
+        // Every index ends with the row's id already.
+        "and_id",
+        "",
+        "tuning",
+        "");
   }
 
   @Override
@@ -86,6 +94,11 @@ record SqliteDialect(Path file) implements Dialect {
 
   @Override
   public void lock(Tx tx, long... keys) {}
+
+  @Override
+  public boolean tryLock(Tx tx, long key) {
+    return true;
+  }
 
   @Override
   public void disconnect(Tx tx, String nodeId) {}

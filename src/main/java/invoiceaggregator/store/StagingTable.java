@@ -175,7 +175,7 @@ public final class StagingTable implements AutoCloseable {
 
   private void change(Sql statement, List<@Nullable Object> keys) throws SQLException {
     long count = 0;
-    for (List<@Nullable Object> part : parts(keys)) {
+    for (List<@Nullable Object> part : Tx.parts(keys, keysPerStatement)) {
       try (PreparedStatement change = prepare(statement.plus(newAmong(part)))) {
         count += change.executeUpdate();
       }
@@ -196,7 +196,7 @@ public final class StagingTable implements AutoCloseable {
       differences.merge(row.keyText(), row.digest(), Long::sum);
       keys.put(row.keyText(), row.key());
     }
-    for (List<@Nullable Object> part : parts(new ArrayList<>(keys.values()))) {
+    for (List<@Nullable Object> part : Tx.parts(new ArrayList<>(keys.values()), keysPerStatement)) {
       Sql again =
           settings.updateTable() == null
               ? Sql.of(select).plus(newAmong(part))
@@ -214,14 +214,6 @@ public final class StagingTable implements AutoCloseable {
     }
     differences.values().removeIf(difference -> difference == 0);
     return differences.keySet();
-  }
-
-  private List<List<@Nullable Object>> parts(List<@Nullable Object> keys) {
-    List<List<@Nullable Object>> parts = new ArrayList<>();
-    for (int from = 0; from < keys.size(); from += keysPerStatement) {
-      parts.add(keys.subList(from, Math.min(keys.size(), from + keysPerStatement)));
-    }
-    return parts;
   }
 
   private String selectKeys() {

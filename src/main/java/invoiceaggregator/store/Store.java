@@ -2,22 +2,12 @@ package invoiceaggregator.store;
 
 import com.zaxxer.hikari.HikariConfig;
 import com.zaxxer.hikari.HikariDataSource;
-import invoiceaggregator.model.SettingException;
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URLDecoder;
-import java.nio.channels.FileChannel;
-import java.nio.channels.FileLock;
-import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.StandardOpenOption;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.Map;
-import java.util.Objects;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
@@ -26,11 +16,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The database, and the transactions on it. Every method may throw {@link StoreException}. */
 public final class Store implements AutoCloseable {
-  private static final String SQLITE = "jdbc:sqlite:";
   private static final int TRIES_AFTER_COLLISIONS = 10;
   private static final int MOST_STATEMENTS = 200;
-  private static final long MIGRATION_LOCK = 0x696e_766f_6963_6573L;
-  private static final Object CREATING_FILE = new Object();
+  // Longer than the longest pause between two tries of a write.
+  private static final Duration AFTER_A_FAILED_WRITE = Duration.ofSeconds(5);
 
   /** Sees every commit that writes, so that a simulation can fail before or after it. */
   public interface Commits {
@@ -62,7 +51,7 @@ public final class Store implements AutoCloseable {
   private volatile long writeFailedAt;
 
   private Store(StoreSettings settings, Clock clock, @Nullable String nodeId, Commits commits) {
-    Path file = fileOf(settings);
+    Path file = settings.file();
     this.dialect = file == null ? new PostgresDialect() : new SqliteDialect(file);
     this.turn = file == null ? null : new ReentrantLock(true);
     this.clock = clock;
@@ -81,31 +70,12 @@ public final class Store implements AutoCloseable {
       StoreSettings settings, Clock clock, @Nullable String nodeId, Commits commits) {
     Store store = new Store(settings, clock, nodeId, commits);
     try {
-      store.prepare();
+      Schema.prepare(store, store.writers);
       return store;
     } catch (RuntimeException e) {
       store.close();
       throw e;
     }
-  }
-
-  /** The SQLite file, or null for PostgreSQL. */
-  public static @Nullable Path fileOf(StoreSettings settings) {
-    String url = settings.url();
-    if (url.startsWith(SQLITE)) {
-      String place = url.substring(SQLITE.length()).replaceFirst("\\?.*", "");
-      if (place.startsWith("file:")) {
-        place =
-            URLDecoder.decode(
-                place.substring("file:".length()).replace("+", "%2B"), StandardCharsets.UTF_8);
-      }
-      return Path.of(place).toAbsolutePath();
-    }
-    if (url.startsWith("jdbc:postgresql:")) {
-      return null;
-    }
-    throw new SettingException(
-        "invoices.database.url must start with jdbc:postgresql: or jdbc:sqlite:");
   }
 
   private HikariDataSource pool(StoreSettings settings, boolean writing, @Nullable String nodeId) {
@@ -123,47 +93,15 @@ public final class Store implements AutoCloseable {
     return source;
   }
 
-  private void prepare() {
-    Path file = dialect.file();
-    if ((file == null || Files.exists(file)) && Schema.isCurrent(this)) {
-      return;
-    }
-    if (file == null) {
-      // Nodes that start together must not race to create Flyway's own table.
-      transaction(
-          readers,
-          tx -> {
-            dialect.lock(tx, MIGRATION_LOCK);
-            Schema.migrate(writers, dialect);
-            return true;
-          });
-      return;
-    }
-    synchronized (CREATING_FILE) {
-      try {
-        Files.createDirectories(Objects.requireNonNull(file.getParent()));
-        try (FileChannel guard =
-                FileChannel.open(
-                    file.resolveSibling(file.getFileName() + ".migration.lock"),
-                    StandardOpenOption.CREATE,
-                    StandardOpenOption.WRITE);
-            FileLock unused = guard.lock()) {
-          Schema.migrate(writers, dialect);
-        }
-      } catch (IOException e) {
-        throw new UncheckedIOException(e);
-      }
-    }
-  }
-
   /** Whether other nodes may be working on the same store. */
   public boolean isShared() {
     return dialect.file() == null;
   }
 
-  /** Whether a write has failed lately. A store on a full disk still answers reads. */
-  public boolean failedToWriteWithin(Duration time) {
-    return writeFailedAt != 0 && System.nanoTime() - writeFailedAt < time.toNanos();
+  /** Whether no write has failed lately. A store on a full disk still answers reads. */
+  public boolean takesWrites() {
+    return writeFailedAt == 0
+        || System.nanoTime() - writeFailedAt >= AFTER_A_FAILED_WRITE.toNanos();
   }
 
   public <T extends @Nullable Object> T read(Function<Tx, T> work) {

@@ -54,7 +54,7 @@ public final class TakeBack {
     if (!aggregated.isEmpty()) {
       Batch batch =
           tx.batches()
-              .standing(Batch.Kind.REPAIR, "reversals", "repair-" + UUID.randomUUID(), Map.of());
+              .endless(Batch.Kind.REPAIR, "reversals", "repair-" + UUID.randomUUID(), Map.of());
       for (EntryRecord record : aggregated) {
         EntryRecord reversal = reversalOf(record, batch);
         reversal.reason = reason;

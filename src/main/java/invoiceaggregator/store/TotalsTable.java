@@ -3,6 +3,7 @@ package invoiceaggregator.store;
 import com.zaxxer.hikari.HikariDataSource;
 import invoiceaggregator.model.Group;
 import invoiceaggregator.model.Money;
+import invoiceaggregator.model.Times;
 import invoiceaggregator.model.Totals.Sum;
 import invoiceaggregator.store.UserDatabase.Brand;
 import java.math.BigDecimal;
@@ -67,7 +68,7 @@ public final class TotalsTable implements AutoCloseable {
    */
   public List<Map<String, @Nullable Object>> rowsOf(Group aggregate) throws SQLException {
     MoneyColumn column = prepare();
-    String completedAt = Group.time(aggregate.completedAt);
+    String completedAt = Times.text(aggregate.completedAt);
     List<Map<String, @Nullable Object>> rows = new ArrayList<>();
     for (Map.Entry<String, Sum> sum : aggregate.totals.byCurrency().entrySet()) {
       BigDecimal total = Money.scaled(sum.getValue().amount(), sum.getKey());

@@ -110,10 +110,8 @@ public final class Tx {
 
   /** Runs the statement for each item, and returns the items for which it changed a row. */
   <T> List<T> batch(String sql, Collection<T> items, Function<T, @Nullable Object[]> arguments) {
-    List<T> all = List.copyOf(items);
-    List<T> changed = new ArrayList<>(all.size());
-    for (int from = 0; from < all.size(); from += ROWS_PER_BATCH) {
-      List<T> part = all.subList(from, Math.min(all.size(), from + ROWS_PER_BATCH));
+    List<T> changed = new ArrayList<>(items.size());
+    for (List<T> part : parts(List.copyOf(items), ROWS_PER_BATCH)) {
       int[] counts =
           run(
               sql,
@@ -164,6 +162,15 @@ public final class Tx {
   /** Zero if there is no row, or it is NULL. */
   long number(String sql, @Nullable Object... arguments) {
     return first(sql, row -> row.getLong(1), arguments).orElse(0L);
+  }
+
+  /** Views of the list, each of at most this size. */
+  static <T extends @Nullable Object> List<List<T>> parts(List<T> all, int size) {
+    List<List<T>> parts = new ArrayList<>();
+    for (int from = 0; from < all.size(); from += size) {
+      parts.add(all.subList(from, Math.min(all.size(), from + size)));
+    }
+    return parts;
   }
 
   static long[] longs(Collection<Long> numbers) {

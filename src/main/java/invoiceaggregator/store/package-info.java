@@ -1,4 +1,4 @@
-/** All SQL, a class for each job. A Tx hands them out. */
+/** All SQL: a class for each job, each working on a transaction. */
 @NullMarked
 package invoiceaggregator.store;
 

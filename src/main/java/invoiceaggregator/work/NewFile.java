@@ -10,23 +10,21 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
 import java.util.Objects;
+import org.apache.commons.io.function.IOConsumer;
 
 /** Writes files that are never seen half-written, even after a power cut. */
 public final class NewFile {
-  /** Writes a file's bytes. */
-  public interface Content {
-    void writeTo(OutputStream out) throws IOException;
-  }
 
   private NewFile() {}
 
   /** Writes to a hidden name that only this writer uses, then renames. */
-  public static void write(Path target, String writer, Content content) throws IOException {
+  public static void write(Path target, String writer, IOConsumer<OutputStream> content)
+      throws IOException {
     Files.createDirectories(Objects.requireNonNull(target.getParent()));
     Path temporary = target.resolveSibling("." + writer + ".tmp");
     try {
       try (OutputStream out = new BufferedOutputStream(Files.newOutputStream(temporary))) {
-        content.writeTo(out);
+        content.accept(out);
       }
       publish(temporary, target);
     } catch (IOException | RuntimeException e) {

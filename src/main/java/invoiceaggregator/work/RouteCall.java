@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Sends one message down a route that a user may have rewritten, and says how that ended. */
 public final class RouteCall {
   /** The exchange property with the headers that are for routing only, and are never sent. */
-  public static final String FACTS = "invoiceFacts";
+  static final String FACTS = "invoiceFacts";
 
   private static final int EXCERPT = 300;
   private static final long LONGEST_RETRY_AFTER = Duration.ofDays(1).toMillis();

@@ -7,6 +7,8 @@ import invoiceaggregator.testing.Inbox;
 import invoiceaggregator.testing.Jar;
 import invoiceaggregator.testing.Outbox;
 import invoiceaggregator.testing.Receiver;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -30,6 +32,18 @@ class RunIT {
                   .forEach(
                       (currency, sum) -> assertThat(demo.stdout()).contains(currency + " " + sum));
             });
+  }
+
+  @Test
+  void theDemoTakesNoSettingsFileThatCouldNameARealStore() throws IOException {
+    Path store = home.resolve("real.db");
+    Path config =
+        Files.writeString(
+            home.resolve("real.properties"), "invoices.database.url=jdbc:sqlite:" + store);
+
+    assertThat(Jar.in(home).run("demo", "--config", config.toString()).assertStatus(2).stderr())
+        .contains("no settings file");
+    assertThat(store).doesNotExist();
   }
 
   @Test

@@ -128,12 +128,17 @@ class AmountsTest {
   }
 
   @Test
-  void unsignedCreditNotesAreNamedWithTheSettingThatSignsThem() {
+  void unsignedCreditNotesAreRejectedUntilASettingSaysWhatTheyMean() {
     String file = "Supplier,Ref,Type,Amount\nA,1,Invoice,10\nA,2,Credit Note,3\n";
-    assertThat(Read.of(file).warnings()).contains("line 3", "columns.debit-credit=Type");
+    assertThat(Read.of(file).entry(0).problem()).isNull();
+    assertThat(Read.of(file).entry(1).problem())
+        .contains("no minus sign", "columns.debit-credit=Type");
+    assertThat(Read.of(file, "columns.debit-credit=none").lines())
+        .containsExactly("A 1 10.00", "A 2 3.00");
     assertThat(Read.of(file, "columns.debit-credit=Type").lines())
         .containsExactly("A 1 10.00", "A 2 -3.00");
-    assertThat(Read.of(file.replace(",3", ",-3")).warnings()).isEmpty();
+    assertThat(Read.of(file.replace(",3", ",-3")).lines())
+        .containsExactly("A 1 10.00", "A 2 -3.00");
   }
 
   @Test

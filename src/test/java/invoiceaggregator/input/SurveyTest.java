@@ -62,12 +62,12 @@ class SurveyTest {
   @Test
   void onlyDelimitedTextEndsMidLine() throws IOException {
     for (String charset : List.of("UTF-8", "UTF-16LE", "UTF-16BE")) {
-      assertThat(Survey.endsMidLine(file("\uFEFFa,b\n1,2".getBytes(charset)).path())).isTrue();
-      assertThat(Survey.endsMidLine(file("\uFEFFa,b\r\n".getBytes(charset)).path())).isFalse();
-      assertThat(Survey.endsMidLine(file("\uFEFF{\"a\":1}".getBytes(charset)).path())).isFalse();
+      assertThat(Glance.endsMidLine(file("\uFEFFa,b\n1,2".getBytes(charset)).path())).isTrue();
+      assertThat(Glance.endsMidLine(file("\uFEFFa,b\r\n".getBytes(charset)).path())).isFalse();
+      assertThat(Glance.endsMidLine(file("\uFEFF{\"a\":1}".getBytes(charset)).path())).isFalse();
     }
     for (Object other : List.of("", "<a/>", Packed.gzip("a"), Packed.zip("a", "a"))) {
-      assertThat(Survey.endsMidLine(file(other).path())).isFalse();
+      assertThat(Glance.endsMidLine(file(other).path())).isFalse();
     }
   }
 

@@ -109,9 +109,18 @@ class TotalRowsTest {
   }
 
   @Test
-  void anEntryThatEqualsTheSumGetsAWarning() {
-    assertThat(Read.of(ROWS + "All suppliers,,,,30,\n").warnings())
-        .contains("line 4", "equals the sum");
+  void aRowWithoutNumberOrDateThatEqualsTheSumIsRejected() {
+    assertThat(Read.of(ROWS + "All suppliers,,,,30,\n").lines()).endsWith("! All suppliers 30.00");
+    assertThat(Read.of(ROWS + "All suppliers,,,,31,\n").lines()).endsWith("All suppliers 31.00");
+  }
+
+  @Test
+  void aDatedTotalThatCannotBeCheckedIsRejected() {
+    Read read =
+        Read.of(
+            "Supplier,Date,Amount\nA,2026-01-01,10\nB,2026-01-02,1O\nC,2026-01-03,20\nTotal,2026-01-31,40\n");
+    assertThat(read.entry(2).problem()).isNull();
+    assertThat(read.entry(3).problem()).contains("may be a total");
   }
 
   @Test

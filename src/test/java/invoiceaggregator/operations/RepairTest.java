@@ -155,6 +155,23 @@ class RepairTest {
   }
 
   @Test
+  void aRowThatAWithdrawalHeldCountsOnceIfItsIdComesAgain() {
+    String head = "companyId,lineId,amount,currency,note\n";
+    try (Home home =
+        new Home(folder, Database.SQLITE).set("entry.id", "${header.lineId}").start()) {
+      home.read("a.csv", head + "C,7,10,EUR,a\n").read("b.csv", head + "C,7,10,EUR,b\n");
+      home.command("withdraw", "a.csv"); home.read("right.csv", head + "C,7,10,EUR,c\n");
+
+      assertThat(home.command("release", "E2-0").status()).isEqualTo(1);
+
+      home.read("d.csv", head + "C,7,10,EUR,d\n");
+      home.command("withdraw", "right.csv");
+      assertThat(home.command("release", "E2-0", "E4-0").err()).contains("E4-0", "the same id");
+      assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
+    }
+  }
+
+  @Test
   void anInvoiceWhoseCorrectionIsWithdrawnCanBeSentAgain() {
     try (Home home = new Home(folder, Database.SQLITE).start()) {
       home.read("a.csv", HEAD + "C,1,100,EUR\n").read("a.csv", HEAD + "C,1,120,EUR\n");

@@ -5,13 +5,13 @@ import invoiceaggregator.model.Ids;
 import java.util.function.Consumer;
 
 /** When entries were stored: with their slice, or for reversals with their batch. */
-public final class Receipts {
+public final class StoredTimes {
   /** Entries with consecutive ids that were stored together. */
   public record Span(long firstId, long lastId, long at) {}
 
   private final Tx tx;
 
-  public Receipts(Tx tx) {
+  public StoredTimes(Tx tx) {
     this.tx = tx;
   }
 
