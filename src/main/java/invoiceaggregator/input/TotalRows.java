@@ -176,7 +176,9 @@ final class TotalRows {
       doubts.belowTotal.set(row.position);
     } else if (!sawUnidentified
         && rows > 1
-        && entry.problem() == null && TotalLabel.of(row.cell(columns.company)) != TotalLabel.MENTION && isClose(entry.money(), all.value)) {
+        && entry.problem() == null
+        && TotalLabel.of(row.cell(columns.company)) != TotalLabel.MENTION
+        && isClose(entry.money(), all.value)) {
       doubts.likeTotal.set(row.position);
     }
     sawUnidentified = true;

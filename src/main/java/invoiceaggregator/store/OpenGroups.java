@@ -148,8 +148,7 @@ public final class OpenGroups {
   public void flush(long fedBy) {
     long now = tx.refreshNow();
     Set<Long> advancing = changed.isEmpty() ? Set.of() : new HashSet<>(tx.batches().advancing());
-    List<Group> inserts = new ArrayList<>();
-    List<Group> updates = new ArrayList<>();
+    List<Group> kept = new ArrayList<>();
     List<Group> emptied = new ArrayList<>();
     List<Group> full = new ArrayList<>();
     for (Group group : changed) {
@@ -160,25 +159,21 @@ public final class OpenGroups {
         Group previous = opened.get(group);
         group.previousId = previous == null ? 0 : previous.id;
         group.openedAt = now;
-        inserts.add(group);
-      } else {
-        (group.totals.count() == 0 ? emptied : updates).add(group);
       }
+      (group.totals.count() == 0 ? emptied : kept).add(group);
       if (isFull(group)) {
         full.add(group);
       }
     }
     // In the order of the table, which spares the database a search for each.
-    updates.sort(Comparator.comparingLong(group -> group.id));
+    kept.sort(Comparator.comparingLong(group -> group.id));
     tx.batch("DELETE FROM entry_group WHERE id = ?", emptied, g -> new Object[] {g.id});
     tx.batch(
-        "UPDATE entry_group SET totals = ?, last_entry_at = ?, fed_by = ?, company_id = ? WHERE id = ?",
-        updates,
-        g -> new @Nullable Object[] {g.totals.encode(), now, g.fedBy, g.companyId, g.id});
-    tx.batch(
         "INSERT INTO entry_group (id, group_key, sequence, nonce, previous_id, company, company_id,"
-            + " totals, opened_at, last_entry_at, fed_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-        inserts,
+            + " totals, opened_at, last_entry_at, fed_by) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)"
+            + " ON CONFLICT (id) DO UPDATE SET totals = excluded.totals, last_entry_at = excluded.last_entry_at,"
+            + " fed_by = excluded.fed_by, company_id = excluded.company_id",
+        kept,
         g ->
             new @Nullable Object[] {
               g.id,
@@ -189,11 +184,11 @@ public final class OpenGroups {
               Keys.company(g.companyId),
               g.companyId,
               g.totals.encode(),
-              now,
+              g.openedAt,
               now,
               g.fedBy
             });
-    tx.ledger().count(Ledger.OPEN_GROUPS, inserts.size() - emptied.size());
+    tx.ledger().count(Ledger.OPEN_GROUPS, opened.size() - emptied.size());
     new Sealing(tx).seal(full, "size");
   }
 }

@@ -160,7 +160,8 @@ class RepairTest {
     try (Home home =
         new Home(folder, Database.SQLITE).set("entry.id", "${header.lineId}").start()) {
       home.read("a.csv", head + "C,7,10,EUR,a\n").read("b.csv", head + "C,7,10,EUR,b\n");
-      home.command("withdraw", "a.csv"); home.read("right.csv", head + "C,7,10,EUR,c\n");
+      home.command("withdraw", "a.csv");
+      home.read("right.csv", head + "C,7,10,EUR,c\n");
 
       assertThat(home.command("release", "E2-0").status()).isEqualTo(1);
 
