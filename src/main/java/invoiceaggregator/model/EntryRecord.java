@@ -116,7 +116,10 @@ public final class EntryRecord {
     joining = null;
     groupId = 0;
     identity = null;
-    standing = Standing.NONE;
+    // Even storing the same reference makes work for the garbage collector.
+    if (standing != Standing.NONE) {
+      standing = Standing.NONE;
+    }
   }
 
   /** A stored entry with only what the duplicate rules and the totals need. */

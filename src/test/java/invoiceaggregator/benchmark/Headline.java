@@ -7,7 +7,10 @@ import invoiceaggregator.testing.Workload;
 import invoiceaggregator.testing.Workload.Numbers;
 import java.io.IOException;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
 import java.util.EnumMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
@@ -39,19 +42,49 @@ final class Headline {
         text(
             "%,d entries, %,d companies, %d files, %.0f%% re-sent",
             workload.entries(), workload.companies(), workload.files(), 100 * workload.resent()));
+    Peers peers = peersFolder == null ? null : new Peers(bench, peersFolder);
     for (Numbers numbers : Numbers.values()) {
-      table.figure("`run --once`, " + name(numbers), once(numbers).describe());
-      service.put(numbers, Timing.median(runs, () -> timeService(input(numbers))));
-      table.figure("`run`, " + name(numbers), service.get(numbers).describe());
+      sideBySide(numbers, peers);
     }
     postgres();
-    if (peersFolder == null) {
+    if (peers == null) {
       table.figure("Kafka Streams and stock Camel", "not run: no peers' folder was given");
     } else {
-      Peers peers = new Peers(bench, peersFolder);
       stockCamel(peers);
-      kafkaStreams(peers);
     }
+  }
+
+  /** The three take turns, since a shared machine's speed drifts from minute to minute. */
+  private void sideBySide(Numbers numbers, Peers peers) throws Exception {
+    List<Timing> onces = new ArrayList<>();
+    List<Timing> services = new ArrayList<>();
+    List<Timing> kafkas = new ArrayList<>();
+    for (int run = 0; run < runs; run++) {
+      onces.add(timeOnce(new Trial(bench), input(numbers)));
+      services.add(timeService(input(numbers)));
+      if (peers != null) {
+        kafkas.add(peers.time("kafka-streams", input(numbers)));
+      }
+    }
+    once.put(numbers, Timing.median(onces));
+    service.put(numbers, Timing.median(services));
+    table.figure("`run --once`, " + name(numbers), describe(onces));
+    table.figure("`run`, " + name(numbers), describe(services));
+    if (peers != null) {
+      table.figure("Kafka Streams, " + name(numbers), describe(kafkas));
+      double kafka = Timing.median(kafkas).job();
+      String what = "Whole job against Kafka Streams, " + name(numbers);
+      times(what + ", `run --once`", kafka / once(numbers).job(), 2);
+      times(what + ", `run`", kafka / service.get(numbers).job(), 2);
+    }
+  }
+
+  private static String describe(List<Timing> timings) {
+    DoubleSummaryStatistics jobs = timings.stream().mapToDouble(Timing::job).summaryStatistics();
+    return Timing.median(timings).describe()
+        + (timings.size() == 1
+            ? ""
+            : text("; jobs of %.1f to %.1f s", jobs.getMin(), jobs.getMax()));
   }
 
   static String name(Numbers numbers) {
@@ -120,16 +153,6 @@ final class Headline {
       String what = "Intake against stock Camel, ";
       times(what + "`run --once`", once(Numbers.RANDOM).intakeRate() / camel.intakeRate(), 100);
       times(what + "`run`", service.get(Numbers.RANDOM).intakeRate() / camel.intakeRate(), 100);
-    }
-  }
-
-  private void kafkaStreams(Peers peers) throws Exception {
-    for (Numbers numbers : Numbers.values()) {
-      Timing kafka = Timing.median(runs, () -> peers.time("kafka-streams", input(numbers)));
-      table.figure("Kafka Streams, " + name(numbers), kafka.describe());
-      String what = "Whole job against Kafka Streams, " + name(numbers);
-      times(what + ", `run --once`", kafka.job() / once(numbers).job(), 2);
-      times(what + ", `run`", kafka.job() / service.get(numbers).job(), 2);
     }
   }
 

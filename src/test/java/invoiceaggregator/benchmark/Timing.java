@@ -14,6 +14,10 @@ record Timing(long entries, double intake, double job) {
     while (all.size() < runs) {
       all.add(run.call());
     }
+    return median(all);
+  }
+
+  static Timing median(List<Timing> all) {
     return new Timing(
         all.get(0).entries, Bench.median(all, Timing::intake), Bench.median(all, Timing::job));
   }
