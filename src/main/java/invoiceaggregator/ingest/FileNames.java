@@ -8,12 +8,16 @@ import java.net.URLEncoder;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.util.Objects;
+import java.util.regex.Pattern;
 
 /**
  * Users' file names. They go through URIs, which carry a name's bytes whatever the locale; under
  * LANG=C a String does not.
  */
 public final class FileNames {
+  // Path.toUri would ask the disk whether it is a folder.
+  private static final Pattern NEEDS_NO_ESCAPE = Pattern.compile("/[\\w./-]*");
+
   private FileNames() {}
 
   public static String of(Path file) {
@@ -47,7 +51,10 @@ public final class FileNames {
   }
 
   private static String uriOf(Path path) {
-    String uri = path.toUri().toString();
+    String uri =
+        NEEDS_NO_ESCAPE.matcher(path.toString()).matches()
+            ? "file://" + path
+            : path.toUri().toString();
     return uri.endsWith("/") ? uri.substring(0, uri.length() - 1) : uri;
   }
 
