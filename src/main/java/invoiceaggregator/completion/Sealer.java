@@ -56,7 +56,7 @@ public final class Sealer implements AutoCloseable {
   /** Zero if a group is due. */
   private long untilNextLook(Tx tx) {
     Sealing sealing = new Sealing(tx);
-    // New entries wake the sealer, but another node's and a repair's do not.
+    // New entries wake the sealer, but another node's and a command's do not.
     long longest = store.isShared() ? Loop.POLL_MILLIS : LONGEST_WAIT_MILLIS;
     if (tx.ledger().openGroups() == 0) {
       return longest;

@@ -113,7 +113,8 @@ final class RowMoney {
       return hasSign(row, columns.amount) || hasSign(row, columns.credit) ? null : amount;
     }
     if (columns.debitCredit < 0) {
-      return isUnsignedCredit(row, amount) ? null : amount;
+      refuseUnsignedCredit(row, amount);
+      return amount;
     }
     String side = sides.get(row.cell(columns.debitCredit));
     if (CREDITS.contains(side) || CREDIT_NOTES.contains(side)) {
@@ -137,12 +138,12 @@ final class RowMoney {
   /**
    * Where no amount is negative, a credit note would be added though it is meant to be taken off.
    */
-  private boolean isUnsignedCredit(Row row, BigDecimal amount) {
+  private void refuseUnsignedCredit(Row row, BigDecimal amount) {
     if (columns.kind < 0
         || notation.signed()
         || amount.signum() <= 0
         || !CREDIT_NOTES.contains(sides.get(row.cell(columns.kind)))) {
-      return false;
+      return;
     }
     String setting = Field.DEBIT_CREDIT.setting();
     faults.add(
@@ -157,7 +158,6 @@ final class RowMoney {
             + "="
             + InputSettings.NO_COLUMN
             + " to add it");
-    return true;
   }
 
   /** Among debits or credits, a minus sign reverses in some exports and is decoration in others. */

@@ -92,12 +92,12 @@ final class TotalRows {
     if (!enoughRows || !(inCurrency.explains(amount, labelled) || all.explains(amount, labelled))) {
       Stated stated = new Stated(row.line, amount, inCurrency.value, entry.currency());
       if (look != TotalLook.CERTAIN) {
-        if (unreadableAmounts && TotalLabel.of(row.cell(columns.company)) == TotalLabel.PLAIN) {
-          doubts.uncheckedTotal.set(row.position);
-        }
+        boolean unchecked =
+            unreadableAmounts && TotalLabel.of(row.cell(columns.company)) == TotalLabel.PLAIN;
+        doubts.uncheckedTotal.set(row.position, unchecked);
         boolean alone = rows == 0 && !entry.companyId().isEmpty();
         add(row, columns, entry);
-        ifLast = look == TotalLook.LIKELY && !alone ? stated : null;
+        ifLast = look == TotalLook.LIKELY && !alone && !unchecked ? stated : null;
         return;
       }
       if (rows == 0) {

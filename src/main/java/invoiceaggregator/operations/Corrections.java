@@ -35,7 +35,8 @@ final class Corrections {
   private final Set<Long> replaced = new HashSet<>();
 
   /**
-   * Looks up all the held entries at once. What the caller has {@code loaded} is not read again.
+   * Searches the index for all the held entries at once. What the caller has {@code loaded} is not
+   * read again.
    */
   Corrections(Tx tx, List<EntryRecord> held, List<EntryRecord> loaded) {
     this.tx = tx;

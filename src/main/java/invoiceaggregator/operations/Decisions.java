@@ -190,17 +190,17 @@ public final class Decisions {
     }
   }
 
-  /** Likewise another file may have brought its {@code entry.id}, which nothing held against it. */
+  /** After a withdrawal, two entries may have the same {@code entry.id} and amount. */
   private static void refuseIfCountedSince(
       Corrections corrections, EntryRecord record, List<EntryRecord> released) {
-    if (record.standing != Standing.ANSWERS && record.identity != null) {
+    if (record.identity != null) {
       List<EntryRecord> others = new ArrayList<>(corrections.candidates(record));
       released.stream().filter(record::hasIdentityOf).forEach(others::add);
       for (EntryRecord other : others) {
         if (other.entry.money().compareTo(record.entry.money()) == 0) {
           throw new RefusedException(
               Timeline.summary(other)
-                  + " has the same id and amount, and has been counted since. Dismiss this one");
+                  + " has the same id and amount, and counts. Dismiss this one");
         }
       }
     }

@@ -130,7 +130,7 @@ class AmountsTest {
   @Test
   void unsignedCreditNotesAreRejectedUntilASettingSaysWhatTheyMean() {
     String file = "Supplier,Ref,Type,Amount\nA,1,Invoice,10\nA,2,Credit Note,3\n";
-    assertThat(Read.of(file).entry(0).problem()).isNull();
+    assertThat(Read.of(file).lines()).containsExactly("A 1 10.00", "! A 2 3.00");
     assertThat(Read.of(file).entry(1).problem())
         .contains("no minus sign", "columns.debit-credit=Type");
     assertThat(Read.of(file, "columns.debit-credit=none").lines())

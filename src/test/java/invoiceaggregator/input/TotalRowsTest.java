@@ -114,11 +114,14 @@ class TotalRowsTest {
     assertThat(Read.of(ROWS + "All suppliers,,,,31,\n").lines()).endsWith("All suppliers 31.00");
   }
 
-  @Test
-  void aDatedTotalThatCannotBeCheckedIsRejected() {
+  @ParameterizedTest
+  @ValueSource(strings = {"Total", "Grand total"})
+  void aDatedTotalThatCannotBeCheckedIsRejected(String label) {
     Read read =
         Read.of(
-            "Supplier,Date,Amount\nA,2026-01-01,10\nB,2026-01-02,1O\nC,2026-01-03,20\nTotal,2026-01-31,40\n");
+            "Supplier,Date,Amount\nA,2026-01-01,10\nB,2026-01-02,1O\nC,2026-01-03,20\n"
+                + label
+                + ",2026-01-31,40\n");
     assertThat(read.entry(2).problem()).isNull();
     assertThat(read.entry(3).problem()).contains("may be a total");
   }
