@@ -44,7 +44,7 @@ class SearchTest {
       home.read("a.csv", rows(0, 150, 1))
           .read("b.csv", rows(140, 160, 2))
           .read("a.csv", rows(145, 170, 1) + "C1,X,lots,EUR,\n");
-      fine(home, "dismiss", "E2-0");
+      fine(home, "dismiss", "E2-19");
       Store store = home.service().store();
       List<EntryRecord> all =
           store.read(
