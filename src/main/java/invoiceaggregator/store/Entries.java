@@ -100,8 +100,8 @@ public final class Entries {
 
   /**
    * Group by group, which makes the runs long. The groups are in the order of their ids, so that
-   * aggregates that are delivered together are read from the same pages. The rest come last, so
-   * a held entry has a higher id than the one that it was held for.
+   * aggregates that are delivered together are read from the same pages. The rest come last, so a
+   * held entry has a higher id than the one that it was held for.
    */
   private static List<EntryRecord> inRuns(List<EntryRecord> records) {
     Map<Object, List<EntryRecord>> alike = new LinkedHashMap<>();
@@ -114,7 +114,9 @@ public final class Entries {
     }
     List<EntryRecord> ordered = new ArrayList<>(records.size());
     alike.entrySet().stream()
-        .sorted(Comparator.comparingLong(run -> run.getKey() instanceof Group group ? group.id : Long.MAX_VALUE))
+        .sorted(
+            Comparator.comparingLong(
+                run -> run.getKey() instanceof Group group ? group.id : Long.MAX_VALUE))
         .forEach(run -> ordered.addAll(run.getValue()));
     return ordered;
   }
