@@ -45,9 +45,9 @@ public final class ApiServlet extends HttpServlet {
         if (page.next() != null) {
           response.setHeader("Link", "<" + call.next(page.next()) + ">; rel=\"next\"");
         }
-        JsonReply.send(response, 200, page.items());
+        sendLine(response, 200, page.items());
       } else {
-        JsonReply.send(
+        sendLine(
             response,
             answer instanceof Decisions.Result result && result.done() == 0 && result.refused() > 0
                 ? 409
@@ -86,6 +86,13 @@ public final class ApiServlet extends HttpServlet {
     }
     response.resetBuffer();
     response.setHeader("Content-Disposition", null);
-    JsonReply.send(response, status, Map.of("error", message));
+    sendLine(response, status, Map.of("error", message));
+  }
+
+  /** People call the API from a terminal. */
+  private static void sendLine(HttpServletResponse response, int status, Object body)
+      throws IOException {
+    JsonReply.send(response, status, body);
+    response.getWriter().println();
   }
 }

@@ -11,6 +11,6 @@ final class JsonReply {
   static void send(HttpServletResponse response, int status, Object body) throws IOException {
     response.setStatus(status);
     response.setContentType("application/json;charset=utf-8");
-    response.getWriter().println(Json.compact(body));
+    response.getWriter().print(Json.compact(body));
   }
 }
