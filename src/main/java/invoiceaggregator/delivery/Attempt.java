@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.camel.Exchange;
+import org.apache.commons.io.function.IORunnable;
 import org.apache.commons.io.output.DeferredFileOutputStream;
 import org.jspecify.annotations.Nullable;
 
@@ -22,10 +23,6 @@ final class Attempt {
   private static final int LARGEST_IN_MEMORY = 1 << 20;
   private static final int USUAL_ENTRY = 200;
   private static final int WIDE_ENTRY = 2000;
-
-  private interface Step {
-    void take() throws IOException;
-  }
 
   private final Group aggregate;
   private final Map<String, String> key;
@@ -99,12 +96,12 @@ final class Attempt {
     files.forEach(file -> take(() -> publisher.name(file)));
   }
 
-  private void take(Step step) {
+  private void take(IORunnable step) {
     if (answer.isSuccess()) {
       answer =
           Lane.answerOf(
               () -> {
-                step.take();
+                step.run();
                 return answer;
               });
     }

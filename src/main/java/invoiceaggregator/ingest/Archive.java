@@ -63,7 +63,10 @@ public final class Archive {
   }
 
   private Places placesOf(String reference) {
-    Path file = FileNames.resolve(folders.home(), reference);
+    return placesAt(FileNames.resolve(folders.home(), reference));
+  }
+
+  private Places placesAt(Path file) {
     String name = FileNames.of(file);
     return new Places(
         file,
@@ -86,7 +89,7 @@ public final class Archive {
               rejected ? folders.rejected() : folders.archive(),
               name.substring(0, dot) + mark + name.substring(dot));
       String reference = FileNames.reference(folders.home(), file);
-      if (placesOf(reference).all().stream().noneMatch(Files::exists)
+      if (placesAt(file).all().stream().noneMatch(Files::exists)
           && !tx.batches().usesPath(reference)) {
         return reference;
       }

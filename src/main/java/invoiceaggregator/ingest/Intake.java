@@ -149,7 +149,6 @@ public final class Intake {
     slice.getIn().setBody(entries);
     current = routing;
     try {
-
       return routes().send(ROUTE, slice).getException();
     } finally {
       aggregator.setCompletionTimeout(timeout);

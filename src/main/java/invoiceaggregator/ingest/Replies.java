@@ -8,7 +8,6 @@ import invoiceaggregator.model.State;
 import invoiceaggregator.model.Tally;
 import invoiceaggregator.store.Requests.Reply;
 import invoiceaggregator.store.Tx;
-import java.math.BigDecimal;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -44,13 +43,12 @@ final class Replies {
   }
 
   private static Map<String, @Nullable Object> problem(EntryRecord rejected) {
-    BigDecimal amount = rejected.entry.amount();
     Map<String, @Nullable Object> problem = new LinkedHashMap<>();
     problem.put("entryId", Ids.entry(rejected.id));
     problem.put("part", rejected.entry.part());
     problem.put("line", rejected.entry.line());
     problem.put("reason", rejected.reason);
-    problem.put("amount", amount == null ? null : amount.toPlainString());
+    problem.put("amount", rejected.entry.amountText());
     return problem;
   }
 }

@@ -12,7 +12,6 @@ import invoiceaggregator.model.Totals;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 
 /** A dry run of the reader over one file. It touches no store. */
@@ -96,22 +95,10 @@ public final class Check implements Json.Writable {
 
   /** An entry as {@code check --entries} prints it. */
   public static Document document(Entry entry, String batch) {
-    Map<String, String> attributes = entry.attributes().toMap();
-    return new Document()
-        .with("scope", entry.scope())
-        .with("companyId", entry.companyId())
-        .with("invoiceId", entry.invoiceId())
-        .with("amount", entry.amountText())
-        .with("currency", entry.currency())
-        .with("invoiceDate", entry.invoiceDate())
+    return Documents.withFields(new Document(), entry)
         .with("corrects", entry.corrects())
-        .with("attributes", attributes.isEmpty() ? null : attributes)
-        .with(
-            "source",
-            new Document()
-                .with("batch", batch)
-                .with("part", entry.part())
-                .with("line", entry.line()));
+        .with("attributes", Documents.attributes(entry))
+        .with("source", Documents.source(entry, batch));
   }
 
   /** Writes the document of {@code check --json}. */

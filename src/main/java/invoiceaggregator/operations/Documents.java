@@ -27,23 +27,13 @@ final class Documents {
 
   static Document entry(EntryRecord record, @Nullable Group group) {
     Entry entry = record.entry;
-    Map<String, String> attributes = entry.attributes().toMap();
-    Document source =
+    Document start =
         new Document()
-            .with("batch", record.batchName)
-            .with("part", entry.part())
-            .with("line", entry.line());
-    return new Document()
-        .with("entryId", Ids.entry(record.id))
-        .with("state", record.state())
-        .with("reason", record.reason)
-        .with("scope", entry.scope())
-        .with("companyId", entry.companyId())
-        .with("invoiceId", entry.invoiceId())
-        .with("amount", entry.amountText())
-        .with("currency", entry.currency())
-        .with("invoiceDate", entry.invoiceDate())
-        .with("attributes", attributes.isEmpty() ? null : attributes)
+            .with("entryId", Ids.entry(record.id))
+            .with("state", record.state())
+            .with("reason", record.reason);
+    return withFields(start, entry)
+        .with("attributes", attributes(entry))
         .with("result", record.result == null ? null : Json.raw(record.result))
         .with(
             record.state() == State.OPEN ? "groupId" : "aggregateId",
@@ -53,7 +43,30 @@ final class Documents {
             record.relatedId == 0 ? null : Ids.entry(record.relatedId))
         .with("takenBack", record.takenBack ? true : null)
         .with("batchId", Ids.batch(Ids.batchOf(record.id)))
-        .with("source", record.batchName.isEmpty() ? null : source);
+        .with("source", record.batchName.isEmpty() ? null : source(entry, record.batchName));
+  }
+
+  static Document withFields(Document document, Entry entry) {
+    return document
+        .with("scope", entry.scope())
+        .with("companyId", entry.companyId())
+        .with("invoiceId", entry.invoiceId())
+        .with("amount", entry.amountText())
+        .with("currency", entry.currency())
+        .with("invoiceDate", entry.invoiceDate());
+  }
+
+  /** Null if it has none. */
+  static @Nullable Map<String, String> attributes(Entry entry) {
+    Map<String, String> attributes = entry.attributes().toMap();
+    return attributes.isEmpty() ? null : attributes;
+  }
+
+  static Document source(Entry entry, String batch) {
+    return new Document()
+        .with("batch", batch)
+        .with("part", entry.part())
+        .with("line", entry.line());
   }
 
   /**

@@ -130,8 +130,8 @@ public final class Timeline {
   }
 
   void entry(EntryRecord record, Batch batch, @Nullable Group group) {
-    StoredTimes receipts = new StoredTimes(tx);
-    long stored = receipts.timeOf(record.id);
+    StoredTimes times = new StoredTimes(tx);
+    long stored = times.timeOf(record.id);
     add(
         stored,
         "stored",
@@ -149,7 +149,7 @@ public final class Timeline {
         tx.entries().load(new Relatives(tx).later(List.of(record.id), MOST_OF_A_KIND))) {
       boolean repeats = later.state() == State.DUPLICATE;
       add(
-          receipts.timeOf(later.id),
+          times.timeOf(later.id),
           later.reversal ? "reversed" : repeats ? "duplicate" : "later",
           (later.reversal ? "Reversed by " : repeats ? "Repeated by " : "Followed by ")
               + summary(later),

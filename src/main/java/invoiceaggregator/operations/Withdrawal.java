@@ -133,11 +133,10 @@ public final class Withdrawal {
   }
 
   private static boolean hasSomethingToTakeBack(Tx tx, Batch batch) {
-    Listings listings = new Listings(tx);
     Tally tally = tx.ledger().tally(batch.id());
     return (!batch.isFinished()
             || tally.received() > tally.of(State.DUPLICATE).count()
-            || !listings.rereadings(batch).isEmpty())
+            || !new Listings(tx).rereadings(batch).isEmpty())
         && !isFinished(tx, batch);
   }
 
