@@ -36,8 +36,8 @@ final class DemoCommand extends HomeCommand {
       for (String sample : Shipped.list("samples")) {
         Files.write(inbox.resolve(sample), Shipped.read("samples/" + sample));
       }
-      try (Service service = Service.start(Launch.of(settings, null, !stay));
-          Termination termination = new Termination(service::close, Exit.FINE)) {
+      try (Termination termination = new Termination(Launch.of(settings, null, !stay));
+          Service service = termination.start()) {
         int status = RunCommand.statusOf(RunOnce.finish(service));
         print(receiver.received());
         StatusCommand.print(Status.of(service.store()), out());

@@ -26,8 +26,8 @@ final class RunCommand extends HomeCommand {
   @Override
   public Integer call() throws IOException, InterruptedException {
     JvmTuning.begin();
-    try (Service service = Service.start(Launch.of(settings(), routes, once));
-        Termination termination = new Termination(service::close, once ? Exit.FAILED : Exit.FINE)) {
+    try (Termination termination = new Termination(Launch.of(settings(), routes, once));
+        Service service = termination.start()) {
       return once ? statusOf(RunOnce.finish(service)) : termination.await();
     }
   }

@@ -77,6 +77,19 @@ class RunIT {
   }
 
   @Test
+  void sigtermDuringTheStartIsAnOrderlyStop() {
+    try (Jar.Running service = Jar.in(home).start("run")) {
+      await().until(() -> Files.exists(home.resolve("data/invoices.db")));
+
+      assertThat(service.terminate().assertStatus(0).stderr().lines())
+          .allMatch(line -> line.matches("\\S+Z INFO .*"))
+          .last()
+          .asString()
+          .endsWith("Stopped");
+    }
+  }
+
+  @Test
   void theExitStatusSaysWhetherAPersonIsNeeded() {
     try (Receiver receiver = Receiver.start()) {
       Jar jar =
