@@ -118,7 +118,7 @@ public final class BatchReader implements AutoCloseable {
           : readEntries(file, batch, readings);
     } catch (IOException | RuntimeException | OutOfMemoryError e) {
       // A batch that does not advance must not keep its groups from timing out.
-      if (!(e instanceof StoreException)) {
+      if (!StoreException.isOutage(e)) {
         store.change(tx -> tx.batches().release(batch, owner));
       }
       throw e;

@@ -250,7 +250,7 @@ public final class Inbox implements PollingConsumerPollStrategy {
   private void failed(Path path, @Nullable Failing before, Throwable fault) {
     if (fault instanceof PausedException) {
       paused = true;
-    } else if (fault instanceof StoreException || intake.isClosed()) {
+    } else if (StoreException.isOutage(fault) || intake.isClosed()) {
       interrupt(fault);
     } else if (!(fault instanceof NoSuchFileException) || Files.exists(path)) {
       Outage own = before != null ? before.outage : new Outage("Reading " + path);

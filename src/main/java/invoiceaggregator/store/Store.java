@@ -140,7 +140,9 @@ public final class Store implements AutoCloseable {
           return transaction(writers, work);
         } catch (StoreException e) {
           if (!e.isCollision() || tries == TRIES_AFTER_COLLISIONS) {
-            writeFailedAt = System.nanoTime();
+            if (StoreException.isOutage(e)) {
+              writeFailedAt = System.nanoTime();
+            }
             throw e;
           }
         }

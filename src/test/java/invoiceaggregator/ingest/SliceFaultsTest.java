@@ -8,6 +8,7 @@ import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Home;
 import invoiceaggregator.testing.Inbox;
 import invoiceaggregator.testing.Outbox;
+import invoiceaggregator.testing.Sql;
 import invoiceaggregator.testing.Workload;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -49,6 +50,30 @@ class SliceFaultsTest {
       home.outbox().assertMatches(expected);
       assertThat(home.command("status", "--json").json().at("/entries/received").asInt())
           .isEqualTo(300);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aFileWhoseValuesTheStoreRefusesHoldsUpNoOtherAndIsReadOnceItCanBe(Database database) {
+    boolean sqlite = database == Database.SQLITE;
+    try (Home home = new Home(folder, database).start()) {
+      Sql.of(home)
+          .run(
+              sqlite
+                  ? "CREATE TRIGGER picky BEFORE INSERT ON company WHEN NEW.name = 'Odd'"
+                      + " BEGIN SELECT RAISE(ABORT, 'not that one'); END"
+                  : "ALTER TABLE company ADD CONSTRAINT picky CHECK (name <> 'Odd')");
+
+      Inbox.drop(home.inbox(), "a.csv", "companyId,invoiceId,amount\nOdd,A,1.00\n");
+      await().until(() -> Sql.rows(home, "batch") == 1);
+      Inbox.drop(home.inbox(), "b.csv", "companyId,invoiceId,amount\nEven,A,2.00\n");
+      home.awaitCount(State.OPEN, 1);
+      assertThat(home.service().store().takesWrites()).isTrue();
+
+      Sql.of(home).run(sqlite ? "DROP TRIGGER picky" : "ALTER TABLE company DROP CONSTRAINT picky");
+      home.awaitCount(State.OPEN, 2);
+      assertThat(home.status().tally().received()).isEqualTo(2);
     }
   }
 
