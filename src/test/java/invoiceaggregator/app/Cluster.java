@@ -7,6 +7,7 @@ import invoiceaggregator.testing.Jar;
 import invoiceaggregator.testing.Ports;
 import invoiceaggregator.testing.Postgres;
 import invoiceaggregator.testing.Receiver;
+import invoiceaggregator.testing.UserDb;
 import invoiceaggregator.testing.Workload;
 import java.io.IOException;
 import java.net.URI;
@@ -54,12 +55,10 @@ final class Cluster implements AutoCloseable {
 
   /** Starts all at once, on an empty store. */
   void start() throws SQLException {
-    try (Connection erp = DriverManager.getConnection(staging);
-        var sql = erp.createStatement()) {
-      sql.execute(
-          "CREATE TABLE invoice_in (id BIGSERIAL PRIMARY KEY, status TEXT DEFAULT 'NEW', invoice_id TEXT,"
-              + " company_id TEXT, invoice_date DATE, amount NUMERIC, currency TEXT)");
-    }
+    new UserDb(staging)
+        .run(
+            "CREATE TABLE invoice_in (id BIGSERIAL PRIMARY KEY, status TEXT DEFAULT 'NEW', invoice_id TEXT,"
+                + " company_id TEXT, invoice_date DATE, amount NUMERIC, currency TEXT)");
     for (Path folders : List.of(shared, shared, own)) {
       Path home = folders.equals(own) ? own : own.resolveSibling("home" + members.size());
       int port = Ports.free();
@@ -129,11 +128,8 @@ final class Cluster implements AutoCloseable {
 
   /** The first value of a query, or null. */
   static String value(String url, String query) throws SQLException {
-    try (Connection database = DriverManager.getConnection(url);
-        var sql = database.createStatement();
-        var rows = sql.executeQuery(query)) {
-      return rows.next() ? rows.getString(1) : null;
-    }
+    List<String> rows = new UserDb(url).rows(query);
+    return rows.isEmpty() ? null : rows.get(0);
   }
 
   String logs() {

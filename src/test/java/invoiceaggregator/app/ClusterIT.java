@@ -187,7 +187,7 @@ class ClusterIT {
             + "' AND (stage = 'READ' OR owner <> '"
             + from.id()
             + "')";
-    poll().atMost(Duration.ofSeconds(30)).until(() -> Cluster.value(cluster.store, query) != null);
+    poll().until(() -> Cluster.value(cluster.store, query) != null);
   }
 
   private void awaitAllRead() {

@@ -40,11 +40,18 @@ class ManualTest {
       code.append(Files.readString(file));
     }
 
+    // The code puts these keys together from a prefix, so only their last word can be found.
+    String built =
+        "(input|profiles|console.users).*|.*(database|staging).(user|password)"
+            + "|(service|delivery.http).(headers|oauth2|concurrency).*";
     for (MatchResult setting : shippedSettings()) {
-      String last = setting.group(2).replaceFirst("\\.NAME$", ".").replaceFirst(".*\\.(?=.)", "");
-      assertThat(Pattern.compile("[\".]" + Pattern.quote(last) + "\"").matcher(code).find())
-          .as(setting.group(2))
-          .isTrue();
+      String key = setting.group(2);
+      String last = key.replaceFirst("\\.NAME$", ".").replaceFirst(".*\\.(?=.)", "");
+      String literal =
+          key.matches(built)
+              ? "[\".]" + Pattern.quote(last)
+              : "\"(invoices\\.)?" + Pattern.quote(key);
+      assertThat(Pattern.compile(literal + "\"").matcher(code).find()).as(key).isTrue();
     }
   }
 

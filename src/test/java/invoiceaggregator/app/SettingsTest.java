@@ -4,6 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import invoiceaggregator.model.SettingException;
+import invoiceaggregator.testing.Database;
+import invoiceaggregator.testing.Home;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -57,6 +59,15 @@ class SettingsTest {
         .isInstanceOf(SettingException.class)
         .hasMessageContaining(advice)
         .hasMessageNotContaining("hunter2");
+  }
+
+  @Test
+  void aPortOutOfRangeStopsTheStart() {
+    try (Home service = new Home(home, Database.SQLITE)) {
+      assertThatThrownBy(service.set("console.enabled", true).set("console.port", 65_536)::start)
+          .isInstanceOf(SettingException.class)
+          .hasMessageContainingAll("console.port", "65535");
+    }
   }
 
   @Test

@@ -1,12 +1,12 @@
 package invoiceaggregator.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assertions.assertDoesNotThrow;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.ObjectMapper;
 import invoiceaggregator.cli.Cli;
+import invoiceaggregator.console.ConsoleSettings.User;
 import invoiceaggregator.model.CompletionRules;
 import invoiceaggregator.model.State;
 import invoiceaggregator.testing.Database;
@@ -19,7 +19,6 @@ import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Base64;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -193,9 +192,7 @@ class ApiTest {
             .header("Content-Type", "application/json")
             .method(method, HttpRequest.BodyPublishers.ofString(body));
     if (!user.equals("nobody-logged-in")) {
-      request.header(
-          "Authorization",
-          "Basic " + Base64.getEncoder().encodeToString((user + ":secret").getBytes(UTF_8)));
+      request.headers(Site.basic(new User(user, "secret", false)));
     }
     return assertDoesNotThrow(
         () -> CLIENT.send(request.build(), HttpResponse.BodyHandlers.ofString()));

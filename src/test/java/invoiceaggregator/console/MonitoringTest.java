@@ -1,8 +1,8 @@
 package invoiceaggregator.console;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import invoiceaggregator.console.ConsoleSettings.User;
 import invoiceaggregator.model.State;
 import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Home;
@@ -20,7 +20,6 @@ import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.sql.SQLException;
 import java.time.Duration;
-import java.util.Base64;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -47,7 +46,7 @@ class MonitoringTest {
       service.handle(request -> Receiver.Answer.status(request.text().contains("C2") ? 202 : 204));
       home.set("delivery.http.url", receiver.url()).set("service.url", service.url()).start();
       assertThat(get(home, "/metrics", false).statusCode()).isEqualTo(401);
-      assertThat(get(home, "/health", false).body()).isEqualTo("{\"status\":\"UP\"}");
+      Home.await().until(() -> get(home, "/health", false).body().equals("{\"status\":\"UP\"}"));
       assertThat(metrics(home)).containsEntry(UNREAD, 0.0);
 
       home.read("a.csv", HEADER + "C1,A-1,1.00\nC2,A-1,2.00\n").awaitCount(State.OPEN, 1);
@@ -188,7 +187,6 @@ class MonitoringTest {
 
   private static HttpRequest.Builder request(Home home, String path, boolean login) {
     var request = HttpRequest.newBuilder(URI.create(home.service().url() + path));
-    String credentials = Base64.getEncoder().encodeToString("admin:for-this-test".getBytes(UTF_8));
-    return login ? request.header("Authorization", "Basic " + credentials) : request;
+    return login ? request.headers(Site.basic(new User("admin", "for-this-test", false))) : request;
   }
 }

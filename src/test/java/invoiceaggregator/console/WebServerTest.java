@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import invoiceaggregator.console.ConsoleSettings.Tls;
 import invoiceaggregator.console.ConsoleSettings.User;
 import invoiceaggregator.model.SettingException;
+import invoiceaggregator.testing.Ports;
+import invoiceaggregator.testing.Programs;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -83,8 +85,9 @@ class WebServerTest {
 
   @Test
   void closingBeforeTheStartLeavesThePortFree() {
-    var first = new WebServer(settings(0, null, null));
-    int port = first.port();
+    int port = Ports.free();
+    var first = new WebServer(settings(port, null, null));
+    assertThat(first.port()).isEqualTo(port);
     first.close();
     try (var site = new Site(settings(port, null, null))) {
       assertThat(site.get("/health").statusCode()).isEqualTo(200);
@@ -95,22 +98,20 @@ class WebServerTest {
   void servesTlsFromAKeystore(@TempDir Path directory) throws Exception {
     Path keystore = directory.resolve("console.p12");
     String keytool = Path.of(System.getProperty("java.home"), "bin", "keytool").toString();
-    var made =
-        new ProcessBuilder(
-                keytool,
-                "-genkeypair",
-                "-keyalg",
-                "EC",
-                "-dname",
-                "CN=test",
-                "-ext",
-                "san=ip:127.0.0.1",
-                "-storepass",
-                "store-password",
-                "-keystore",
-                keystore.toString())
-            .start();
-    assertThat(made.waitFor()).isZero();
+    Programs.run(
+        List.of(
+            keytool,
+            "-genkeypair",
+            "-keyalg",
+            "EC",
+            "-dname",
+            "CN=test",
+            "-ext",
+            "san=ip:127.0.0.1",
+            "-storepass",
+            "store-password",
+            "-keystore",
+            keystore.toString()));
     var trust = TrustManagerFactory.getInstance("PKIX");
     trust.init(KeyStore.getInstance(keystore.toFile(), "store-password".toCharArray()));
     var tls = SSLContext.getInstance("TLS");

@@ -6,6 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import invoiceaggregator.store.Deliveries.Counts;
 import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Home;
+import invoiceaggregator.testing.Sql;
 import invoiceaggregator.testing.UserDb;
 import invoiceaggregator.testing.UserDb.Brand;
 import java.io.IOException;
@@ -106,7 +107,7 @@ class DatabaseSinkTest {
     Path volume = folder.resolve("volume");
     UserDb db = Brand.SQLITE.create(volume);
     deliveringTo(db).start().read("a.csv", HEADER + "C1,1,12.30,EUR\n").command("flush");
-    UserDb store = new UserDb("jdbc:sqlite:" + folder.resolve("data/invoices.db"));
+    UserDb store = Sql.of(home);
     awaitDeliveries(sink -> !store.rows("SELECT id FROM delivery WHERE attempts > 5").isEmpty());
     assertThat(home.outbox().size()).as("other sinks go on").isEqualTo(1);
 

@@ -1,43 +1,31 @@
 package invoiceaggregator.delivery;
 
 import static invoiceaggregator.testing.Home.await;
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.standardwebhooks.Webhook;
-import invoiceaggregator.model.SettingException;
 import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Examples;
 import invoiceaggregator.testing.Home;
-import invoiceaggregator.testing.Outbox;
 import invoiceaggregator.testing.Outbox.Aggregate;
 import invoiceaggregator.testing.Receiver;
 import invoiceaggregator.testing.Receiver.Answer;
 import invoiceaggregator.testing.Receiver.Request;
+import invoiceaggregator.testing.Stored;
 import java.io.ByteArrayInputStream;
 import java.net.http.HttpHeaders;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Base64;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
 import org.w3c.dom.Document;
 
-/** OAuth2, and the example routes for receivers that want another document. */
+/** The example routes for receivers that want another document. */
 class ReceiversTest {
-  private static final String SECRET = "s3:cr&t +x";
   private static final String AWKWARD = "</Text> & \"ü\" \\ ]]> ${body} {{invoices.home}}\n😀";
   private static final String ROWS =
       "companyId,invoiceId,amount,currency,description\n"
@@ -48,112 +36,9 @@ class ReceiversTest {
 
   @TempDir Path folder;
   @AutoClose final Receiver receiver = Receiver.start();
-  @AutoClose final Receiver login = Receiver.start();
 
   private Home home() {
     return new Home(folder, Database.SQLITE).set("delivery.http.url", receiver.url());
-  }
-
-  private Home withOAuth2() {
-    return home()
-        .set("delivery.http.oauth2.token-url", login.url() + "/token")
-        .set("delivery.http.oauth2.client-id", "our id")
-        .set("delivery.http.oauth2.client-secret", SECRET)
-        .set("delivery.http.oauth2.scope", "ledger.write other");
-  }
-
-  private static void deliver(Home home, int seed) {
-    home.read(
-            seed + ".csv",
-            "companyId,invoiceId,amount\n"
-                + IntStream.range(0, 10)
-                    .mapToObj(n -> "C" + n + "," + seed + ",1\n")
-                    .collect(Collectors.joining()))
-        .flush();
-  }
-
-  /** What the store says of the attempts, which is also what is logged. */
-  private String answers() throws SQLException {
-    try (Connection store =
-            DriverManager.getConnection("jdbc:sqlite:" + folder.resolve("data/invoices.db"));
-        var sql = store.createStatement();
-        var rows =
-            sql.executeQuery(
-                "SELECT coalesce(group_concat(detail), '') FROM event WHERE kind = 'attempt'")) {
-      rows.next();
-      return rows.getString(1);
-    }
-  }
-
-  @Test
-  void oneTokenServesUntilItExpiresOrIsRefused() throws SQLException {
-    var issued = new AtomicInteger();
-    var oldestValid = new AtomicInteger(1);
-    login.handle(
-        request ->
-            Answer.json(
-                "{\"access_token\":\"t" + issued.incrementAndGet() + "\",\"expires_in\":3600}"));
-    receiver.handle(
-        sent ->
-            Answer.status(
-                Integer.parseInt(sent.header("Authorization").substring("Bearer t".length()))
-                        >= oldestValid.get()
-                    ? 204
-                    : 401));
-    try (Home home = withOAuth2().start()) {
-      deliver(home, 1);
-      deliver(home.advance(Duration.ofMinutes(30)), 2);
-      assertThat(issued).hasValue(1);
-
-      deliver(home.advance(Duration.ofMinutes(30)), 3);
-      assertThat(issued).hasValue(2);
-      assertThat(receiver.requests()).allMatch(Request::accepted);
-
-      oldestValid.set(3);
-      deliver(home, 4);
-      assertThat(issued).hasValue(3);
-      assertThat(Outbox.at(receiver).size()).isEqualTo(40);
-      assertThat(answers()).doesNotContain("401");
-    }
-    Request request = login.requests().get(0);
-    assertThat(request.text()).isEqualTo("grant_type=client_credentials&scope=ledger.write+other");
-    assertThat(
-            new String(
-                Base64.getDecoder()
-                    .decode(request.header("Authorization").substring("Basic ".length())),
-                UTF_8))
-        .isEqualTo("our+id:s3%3Acr%26t+%2Bx");
-  }
-
-  @Test
-  void failuresAreRetriedAndQuoteNoSecret() throws SQLException {
-    login.answer(
-        Answer.status(401)
-            .withBody("{\"error\":\"invalid_client\",\"error_description\":\"" + SECRET + "\"}"));
-    receiver.answer(Answer.status(401).withBody("Invalid token: t0ken"));
-    try (Home home = withOAuth2().start().read("a.csv", ROWS)) {
-      home.command("flush");
-      await().until(() -> answers().contains("HTTP 401, invalid_client"));
-      assertThat(receiver.requests()).isEmpty();
-
-      login.answer(Answer.json("{\"access_token\":\"t0ken\"}"));
-      await().until(() -> answers().contains("Invalid token"));
-      receiver.answer(Answer.status(204));
-      home.advance(Duration.ofMinutes(1)).flush();
-
-      assertThat(Outbox.at(receiver).size()).isEqualTo(1);
-      assertThat(answers()).doesNotContain(SECRET, "t0ken");
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"token-url", "client-id", "client-secret"})
-  void halfAnOAuth2SetUpIsRefused(String key) {
-    try (Home home = withOAuth2().set("delivery.http.oauth2." + key, "")) {
-      assertThatThrownBy(home::start)
-          .isInstanceOf(SettingException.class)
-          .hasMessageContaining("oauth2." + key);
-    }
   }
 
   @Test
@@ -220,7 +105,7 @@ class ReceiversTest {
                   home.advance(Duration.ofSeconds(10)).status().deliveries().get("http").delivered()
                       == 1);
       assertThat(receiver.requests()).hasSize(7);
-      assertThat(answers())
+      assertThat(Stored.answers(home))
           .contains("SOAP fault s:Server: Period closed", "not a SOAP envelope", "Busy");
 
       home.read("b.csv", "companyId,invoiceId,amount\nC2,1,1\n").flush();

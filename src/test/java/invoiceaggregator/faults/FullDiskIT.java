@@ -7,6 +7,7 @@ import invoiceaggregator.testing.Jar;
 import invoiceaggregator.testing.Outbox;
 import invoiceaggregator.testing.Programs;
 import invoiceaggregator.testing.SmallDisk;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -62,7 +63,13 @@ class FullDiskIT {
   @AfterEach
   void everythingArrivesOnce() {
     feed.awaitIn(Outbox.in(jar.outbox()));
+    awaitArchived();
     log.assertNoStackTrace();
+  }
+
+  private static void awaitArchived() {
+    File taken = jar.inbox().resolve(".taken").toFile();
+    Home.await().until(() -> taken.list((folder, name) -> !name.startsWith(".")).length == 0);
   }
 
   @Test
@@ -96,15 +103,7 @@ class FullDiskIT {
     int archived =
         home.resolve("archive").toFile().list((folder, name) -> name.endsWith(".csv")).length;
     disk.free();
-    Home.await()
-        .until(
-            () ->
-                jar.inbox()
-                        .resolve(".taken")
-                        .toFile()
-                        .list((folder, name) -> !name.startsWith("."))
-                        .length
-                    == 0);
+    awaitArchived();
     assertThat(home.resolve("archive").toFile().list())
         .noneMatch(name -> name.endsWith(".tmp"))
         .filteredOn(name -> name.endsWith(".csv"))

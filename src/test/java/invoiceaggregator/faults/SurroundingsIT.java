@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -150,10 +151,10 @@ class SurroundingsIT {
     feed.drop(40);
     feed.awaitIn(Outbox.in(jar.outbox()));
     awaitWholeTotals();
-    for (File file :
-        jar.outbox().toFile().listFiles((folder, name) -> name.startsWith("totals-"))) {
-      Files.move(file.toPath(), home.resolve(file.getName()));
-    }
+    String today =
+        Collections.max(
+            List.of(jar.outbox().toFile().list((folder, name) -> name.startsWith("totals-"))));
+    Files.move(jar.outbox().resolve(today), home.resolve(today));
     log.await("totals-", "written again");
     awaitWholeTotals();
   }

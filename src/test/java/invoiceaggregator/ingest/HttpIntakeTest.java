@@ -10,6 +10,7 @@ import invoiceaggregator.model.Batch;
 import invoiceaggregator.model.State;
 import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Home;
+import invoiceaggregator.testing.Sql;
 import invoiceaggregator.testing.UserDb;
 import java.io.ByteArrayInputStream;
 import java.io.ByteArrayOutputStream;
@@ -258,7 +259,7 @@ class HttpIntakeTest {
     assertThat(post(fee, "X-Message-Id", "m2").body()).contains("\"open\":1");
     assertThat(post(fee + "\n", "X-Message-Id", "m1").body()).contains("\"duplicate\":1");
 
-    UserDb store = new UserDb("jdbc:sqlite:" + folder.resolve("data/invoices.db"));
+    UserDb store = Sql.of(home);
     assertThat(store.rows("SELECT reading FROM request UNION SELECT reading FROM batch").toString())
         .contains("m1")
         .doesNotContain(TOKEN, "unwanted");

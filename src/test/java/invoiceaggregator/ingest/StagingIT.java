@@ -24,7 +24,7 @@ class StagingIT {
 
   @Test
   void anotherDriverIsLoadedFromLib() throws Exception {
-    UserDb db = Brand.MARIADB.create(home).run(StagingTest.TABLE, StagingTest.rows(70));
+    UserDb db = Brand.MARIADB.create(home).run(Staged.TABLE, Staged.rows(70));
     Jar jar = polling(db).set("invoices.delivery.database.url", db.url());
     assertThat(jar.run("run", "--once").assertStatus(2).stderr())
         .contains("No JDBC driver", home.resolve("lib").toString());
@@ -47,19 +47,18 @@ class StagingIT {
   @Test
   void eachOutageOfTheTablesDatabaseIsOneLineInTheLog() {
     try (Postgres server = Postgres.start()) {
-      UserDb db =
-          new UserDb(server.newDatabase()).run(StagingTest.TABLE, StagingTest.row(1, "A-1", "1"));
+      UserDb db = new UserDb(server.newDatabase()).run(Staged.TABLE, Staged.row(1, "A-1", "1"));
       server.stop();
       try (Jar.Running node =
           polling(db).set("invoices.staging.poll-interval", "50ms").start("run")) {
         node.awaitLog("Reading the staging table staged failed and will be tried again");
         server.startAgain();
-        StagingTest.awaitStatuses(db, "DONE");
+        Staged.awaitStatuses(db, "DONE");
         node.awaitLog("works again");
 
         server.restartImmediate();
-        db.run(StagingTest.row(2, "A-2", "1"));
-        StagingTest.awaitStatuses(db, "DONE", "DONE");
+        db.run(Staged.row(2, "A-2", "1"));
+        Staged.awaitStatuses(db, "DONE", "DONE");
 
         String log = node.terminate().stderr();
         assertThat(log.lines().filter(line -> !line.contains(" INFO ")))
@@ -76,7 +75,7 @@ class StagingIT {
         Brand.POSTGRES
             .create(home)
             .run(
-                StagingTest.TABLE.replace("note VARCHAR(40)", "note TEXT"),
+                Staged.TABLE.replace("note VARCHAR(40)", "note TEXT"),
                 "INSERT INTO staged SELECT n, 'C' || n % 50, n, 1, NULL, repeat('x', 20000), 'NEW'"
                     + " FROM generate_series(1, 6000) n");
     Jar jar = polling(db).jvmOptions("-Xmx128m");

@@ -1,5 +1,11 @@
 package invoiceaggregator.ingest;
 
+import static invoiceaggregator.ingest.Staged.TABLE;
+import static invoiceaggregator.ingest.Staged.awaitRows;
+import static invoiceaggregator.ingest.Staged.awaitStatuses;
+import static invoiceaggregator.ingest.Staged.polling;
+import static invoiceaggregator.ingest.Staged.row;
+import static invoiceaggregator.ingest.Staged.rows;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -20,8 +26,6 @@ import java.util.Map;
 import java.util.logging.Logger;
 import java.util.logging.SimpleFormatter;
 import java.util.logging.StreamHandler;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -31,9 +35,6 @@ import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
 
 class StagingTest {
-  static final String TABLE =
-      "CREATE TABLE staged (id INTEGER PRIMARY KEY, company_id VARCHAR(40), invoice_id VARCHAR(40),"
-          + " amount DECIMAL(18, 2), invoice_date DATE, note VARCHAR(40), status VARCHAR(8))";
 
   @TempDir Path folder;
   private Home home;
@@ -46,32 +47,6 @@ class StagingTest {
   @AfterEach
   void stop() {
     home.close();
-  }
-
-  static Home polling(Home home, UserDb db) {
-    return home.set("staging.url", db.url())
-        .set("staging.table", "staged")
-        .set("staging.poll-interval", "20ms");
-  }
-
-  static String row(int id, String invoice, String amount) {
-    return "INSERT INTO staged VALUES (%d, 'C1', '%s', %s, '2026-12-31', 'at %1$d', 'NEW')"
-        .formatted(id, invoice, amount);
-  }
-
-  /** Rows of 1.25 each, for seven companies. */
-  static String rows(int count) {
-    return IntStream.rangeClosed(1, count)
-        .mapToObj(n -> "(%d, 'C%d', 'A-%1$d', 1.25, '2026-12-31', NULL, 'NEW')".formatted(n, n % 7))
-        .collect(Collectors.joining(",", "INSERT INTO staged VALUES ", ""));
-  }
-
-  static void awaitRows(UserDb db, String query, String... expected) {
-    Home.await().untilAsserted(() -> assertThat(db.rows(query)).containsExactly(expected));
-  }
-
-  static void awaitStatuses(UserDb db, String... expected) {
-    awaitRows(db, "SELECT status FROM staged ORDER BY id", expected);
   }
 
   private UserDb staged(Brand brand, String... statements) {

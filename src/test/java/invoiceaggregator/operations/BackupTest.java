@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -18,13 +19,19 @@ class BackupTest {
 
   @Test
   void aCopyTakenDuringIntakeIsAStoreThatFinishesTheJob() throws IOException {
-    Workload workload = Workload.of(4000, 20);
+    Workload workload = Workload.of(4000, 20).withFiles(1);
     Path copy = folder.resolve("restored/data/invoices.db");
+    AtomicInteger slices = new AtomicInteger();
     try (Home live = new Home(folder.resolve("live"), Database.SQLITE)) {
-      live.set("intake.slice-size", 50).start();
+      live.commits(
+          commit -> {
+            if (Home.isCommittingASlice() && slices.incrementAndGet() == 3) {
+              live.command("backup", copy.toString());
+            }
+            commit.run();
+          });
       workload.writeTo(live.inbox());
-      Home.await().until(() -> live.count(State.OPEN) > 0);
-      assertThat(live.command("backup", copy.toString()).status()).isZero();
+      live.set("intake.slice-size", 50).start().awaitCount(State.OPEN, 4000);
     }
     assertThat(copy.getParent().toFile().list()).containsExactly("invoices.db");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(copy)))
@@ -32,7 +39,7 @@ class BackupTest {
 
     try (Home restored = new Home(folder.resolve("restored"), Database.SQLITE)) {
       assertThat(restored.command("status", "--json").json().at("/entries/open").asInt())
-          .isPositive();
+          .isEqualTo(100);
       var expected = workload.writeTo(restored.inbox());
       restored.runOnce();
       restored.outbox().assertMatches(expected);

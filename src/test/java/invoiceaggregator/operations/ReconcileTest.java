@@ -80,7 +80,7 @@ class ReconcileTest {
           .flush();
       home.read("b.csv", "companyId,invoiceId,amount,currency\nA,1,8,EUR\nD,1,16,EUR\n");
     }
-    RepairTest.fine(home, "release", "--batch", "b.csv");
+    home.fine("release", "--batch", "b.csv");
 
     try (Connection connection = Sql.connect(home);
         Statement sql = connection.createStatement()) {
@@ -97,7 +97,7 @@ class ReconcileTest {
         sql.execute("DROP TABLE saved");
       }
     }
-    JsonNode sound = RepairTest.fine(home, "reconcile", "--json").json();
+    JsonNode sound = home.fine("reconcile", "--json").json();
     assertThat(sound.get("ok").asBoolean()).isTrue();
     assertThat(sound.at("/batches/0/money/aggregated/EUR").textValue()).isEqualTo("7.00");
     assertThat(sound.get("money")).isEqualTo(home.command("status", "--json").json().get("money"));

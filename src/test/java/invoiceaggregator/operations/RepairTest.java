@@ -13,6 +13,7 @@ import invoiceaggregator.testing.Database;
 import invoiceaggregator.testing.Home;
 import invoiceaggregator.testing.Inbox;
 import invoiceaggregator.testing.Receiver;
+import invoiceaggregator.testing.Sql;
 import java.io.IOException;
 import java.math.BigDecimal;
 import java.nio.file.Files;
@@ -43,15 +44,15 @@ class RepairTest {
       home.read("b.csv", HEAD + "OPEN,1,100,EUR\n")
           .read("c.csv", HEAD + "SENT,1,120,EUR\nOPEN,1,120,EUR\n");
 
-      fine(home, "release", "--replace", "--batch", "c.csv", "--reason", "Price list of May");
+      home.fine("release", "--replace", "--batch", "c.csv", "--reason", "Price list of May");
       assertThat(delivered(home)).isEqualTo(Map.of("SENT", "120.00", "OPEN", "120.00"));
 
       // The 100 that this is held for is gone, so the 120 must be taken back.
       home.read("d.csv", HEAD + "SENT,1,130,EUR\n");
-      fine(home, "release", "--replace", id(home, "130.00"));
+      home.fine("release", "--replace", id(home, "130.00"));
       home.read("e.csv", HEAD + "SENT,01,100,EUR\n");
       assertThat(delivered(home)).containsEntry("SENT", "130.00");
-      assertThat(fine(home, "trace", "E1-0").out())
+      assertThat(home.fine("trace", "E1-0").out())
           .contains(
               "a.csv line 2",
               "SHA-256",
@@ -72,9 +73,8 @@ class RepairTest {
       }
       home.close();
 
-      fine(home, "release", "--replace", id(home, "120.00"));
-      fine(
-          home, "release", "--replace", id(home, "150.00"), id(home, "140.00"), id(home, "130.00"));
+      home.fine("release", "--replace", id(home, "120.00"));
+      home.fine("release", "--replace", id(home, "150.00"), id(home, "140.00"), id(home, "130.00"));
       Home.Output stale = home.command("release", "--replace", id(home, "110.00"));
 
       assertThat(stale.status()).isEqualTo(1);
@@ -96,7 +96,7 @@ class RepairTest {
       assertThat(partly.err()).contains(id(home, "1.00"), id(home, "2.00"), "--replaces");
       assertThat(delivered(home)).isEqualTo(Map.of("ONE", "65.00", "TWO", "3.00"));
 
-      fine(home, "release", id(home, "5.00"), "--replaces", id(home, "2.00"));
+      home.fine("release", id(home, "5.00"), "--replaces", id(home, "2.00"));
       assertThat(delivered(home)).containsEntry("TWO", "6.00");
     }
   }
@@ -108,17 +108,17 @@ class RepairTest {
       home.read("a.csv", HEAD + "C,1,10,EUR\nC,2,20,EUR\n");
       home.read("b.csv", HEAD + "C,1,11,EUR\nC,2,22,EUR\nC,3,lots,EUR\n");
 
-      fine(home, "release", id(home, "11.00"));
+      home.fine("release", id(home, "11.00"));
       assertThat(home.command("release", id(home, "11.00")).status()).isEqualTo(1);
       assertThat(home.command("dismiss", id(home, "10.00")).err()).contains("It is open");
       assertThat(home.command("release").status()).isEqualTo(2);
-      fine(home, "dismiss", "--batch", "b.csv", "--state", "held", "--reason", "Not ours");
-      fine(home, "dismiss", "--batch", "b.csv", "--state", "rejected");
+      home.fine("dismiss", "--batch", "b.csv", "--state", "held", "--reason", "Not ours");
+      home.fine("dismiss", "--batch", "b.csv", "--state", "rejected");
       home.read("c.csv", HEAD + "C,2,22,EUR\nC,3,3,EUR\n");
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "44.00"));
       assertThat(home.count(State.SKIPPED)).isEqualTo(2);
-      assertThat(fine(home, "search", "--state", "skipped").out()).contains("Not ours");
+      assertThat(home.fine("search", "--state", "skipped").out()).contains("Not ours");
     }
   }
 
@@ -130,15 +130,15 @@ class RepairTest {
       home.read("b.csv", HEAD + "C,1,10,EUR\n").read("c.csv", HEAD + "C,01,10,EUR\n");
 
       assertThat(home.command("withdraw", "wrong.csv", "--reason", "Cents").status()).isEqualTo(3);
-      fine(home, "withdraw", "wrong.csv");
+      home.fine("withdraw", "wrong.csv");
       assertThat(delivered(home)).isEqualTo(Map.of("C", "0.00"));
       assertThat(home.command("withdraw", "b.csv").status()).isEqualTo(3);
-      fine(home, "release", "--batch", "c.csv");
+      home.fine("release", "--batch", "c.csv");
       home.read("right.csv", HEAD + "C,1,10,EUR\nC,2,20,EUR\n");
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "30.00"));
       assertThat(home.count(State.HELD)).isZero();
-      assertThat(fine(home, "trace", "wrong.csv").out()).contains("is withdrawn", "Reason: Cents");
+      assertThat(home.fine("trace", "wrong.csv").out()).contains("is withdrawn", "Reason: Cents");
     }
   }
 
@@ -176,10 +176,10 @@ class RepairTest {
   void anInvoiceWhoseCorrectionIsWithdrawnCanBeSentAgain() {
     try (Home home = new Home(folder, Database.SQLITE).start()) {
       home.read("a.csv", HEAD + "C,1,100,EUR\n").read("a.csv", HEAD + "C,1,120,EUR\n");
-      fine(home, "release", "--replace", "--batch", "a.csv");
+      home.fine("release", "--replace", "--batch", "a.csv");
 
       assertThat(home.command("withdraw", "a.csv").err()).contains("Several batches", "B1", "B2");
-      assertThat(fine(home, "withdraw", "B2").out()).contains("stay taken back");
+      assertThat(home.fine("withdraw", "B2").out()).contains("stay taken back");
       home.read("again.csv", HEAD + "C,1,100,EUR\n");
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "100.00"));
@@ -204,8 +204,7 @@ class RepairTest {
             }
             commit.run();
           };
-      var database =
-          new StoreSettings("jdbc:sqlite:" + folder.resolve("data/invoices.db"), null, null);
+      var database = new StoreSettings(Sql.of(home).url(), null, null);
       try (Store store = Store.open(database, home.clock, null, failing)) {
         commitsLeft[0] = 2;
         assertThatThrownBy(() -> new Withdrawal(store, new Signature("ann", null)).withdraw("B1"))
@@ -213,7 +212,7 @@ class RepairTest {
       }
 
       assertThat(home.command("reconcile").out()).contains("2500 entries are not taken back yet");
-      fine(home, "withdraw", "a.csv");
+      home.fine("withdraw", "a.csv");
       assertThat(delivered(home.start())).isEqualTo(Map.of("C", "0.00"));
     }
   }
@@ -233,9 +232,9 @@ class RepairTest {
       assertThat(home.command("redeliver", id, "--sink", "http").err()).contains("`retry`");
       receiver.answer(Receiver.Answer.status(200));
 
-      fine(home, "retry", "--reason", "The ledger is back");
+      home.fine("retry", "--reason", "The ledger is back");
       home.flush();
-      fine(home, "redeliver", id);
+      home.fine("redeliver", id);
       assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
 
       assertThat(receiver.requests())
@@ -244,7 +243,7 @@ class RepairTest {
           .containsOnly(receiver.requests().get(0).text());
       assertThat(home.status().deliveries().get("http").delivered()).isEqualTo(1);
       List<String> kinds =
-          fine(home, "trace", id, "--json").json().get("timeline").findValuesAsText("kind");
+          home.fine("trace", id, "--json").json().get("timeline").findValuesAsText("kind");
       assertThat(kinds)
           .containsSubsequence("sealed", "attempt", "retry", "delivered", "redeliver", "delivered");
       assertThat(kinds).filteredOn("delivered"::equals).hasSize(4);
@@ -260,13 +259,13 @@ class RepairTest {
           .read("gone.csv", "companyId,invoiceId,amount\nD,1,\n");
       home.set("input.columns.amount", "zork").restart();
 
-      fine(home, "reprocess", "odd.csv");
+      home.fine("reprocess", "odd.csv");
       home.awaitCount(State.OPEN, 1);
       assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
 
       Files.delete(
           folder.resolve(
-              fine(home, "trace", "gone.csv", "--json").json().at("/batch/path").asText()));
+              home.fine("trace", "gone.csv", "--json").json().at("/batch/path").asText()));
       Home.Output gone = home.command("reprocess", "gone.csv");
       assertThat(gone.status()).isEqualTo(1);
       assertThat(gone.err()).contains("is gone");
@@ -281,7 +280,7 @@ class RepairTest {
       home.read(
           "b.csv", head + "C,1,100,EUR,drill,\nC,1,100,EUR,saw,\nD,9,7,EUR,tape,2026-12-31\n");
 
-      fine(home, "release", "--replace", "--batch", "b.csv");
+      home.fine("release", "--replace", "--batch", "b.csv");
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "200.00", "D", "7.00"));
     }
@@ -298,7 +297,7 @@ class RepairTest {
           .read("b.csv", head + "C,1,25,EUR,2\n")
           .read("c.csv", head + "C,1,27,EUR,2\n");
 
-      fine(home, "release", "--replace", "E2-0", "E3-0");
+      home.fine("release", "--replace", "E2-0", "E3-0");
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "37.00"));
     }
@@ -312,11 +311,11 @@ class RepairTest {
       Home.await().until(() -> home.status().blockedCalls() == 2);
       service.answer(Receiver.Answer.status(204));
 
-      fine(home, "dismiss", id(home, "10.00"));
-      fine(home, "retry", id(home, "20.00"));
+      home.fine("dismiss", id(home, "10.00"));
+      home.fine("retry", id(home, "20.00"));
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "20.00"));
-      assertThat(fine(home, "trace", id(home, "20.00")).out())
+      assertThat(home.fine("trace", id(home, "20.00")).out())
           .containsSubsequence("HTTP 410", "retry", "HTTP 204", "Sealed");
     }
   }
@@ -327,13 +326,13 @@ class RepairTest {
     try (Home home = new Home(folder, database).start()) {
       home.read("1.xml", eInvoice("R-1", "380", "100.00", "none")).flush();
       home.read("2.xml", eInvoice("R-2", "384", "120.00", "R-1"));
-      fine(home, "release", "--replace", "E2-0");
+      home.fine("release", "--replace", "E2-0");
       assertThat(home.command("release", "--replace", "E2-0").status()).isEqualTo(1);
       home.read("3.xml", eInvoice("R-3", "384", "130.00", "R-1"))
           .read("4.xml", eInvoice("R-4", "384", "140.00", "R-1"));
       assertThat(delivered(home)).containsOnly(Map.entry("Corrector", "120.00"));
 
-      fine(home, "release", "--replace", id(home, "130.00"), id(home, "140.00"));
+      home.fine("release", "--replace", id(home, "130.00"), id(home, "140.00"));
 
       assertThat(delivered(home)).containsOnly(Map.entry("Corrector", "140.00"));
     }
@@ -361,15 +360,15 @@ class RepairTest {
           .read("c.csv", HEAD + "C,1,130,EUR\n")
           .read("d.csv", HEAD + "D,1,12,EUR\n")
           .close();
-      fine(home, "release", "--replace", "E2-0", "E3-0", "E4-0");
+      home.fine("release", "--replace", "E2-0", "E3-0", "E4-0");
 
-      fine(home, "dismiss", "E4-0");
-      fine(home, "withdraw", "c.csv");
-      fine(home, "withdraw", "b.csv");
+      home.fine("dismiss", "E4-0");
+      home.fine("withdraw", "c.csv");
+      home.fine("withdraw", "b.csv");
 
       home.start().read("again.csv", first);
       // A dismissed row is still a row of its invoice, so a person confirms that one.
-      fine(home, "release", "--batch", "again.csv");
+      home.fine("release", "--batch", "again.csv");
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "100.00", "D", "10.00"));
     }
@@ -381,17 +380,17 @@ class RepairTest {
     try (Home home = new Home(folder, database).start()) {
       String text = "companyId,invoiceId,zork\nC,1,10.00\n";
       home.read("odd.csv", text).set("input.columns.amount", "zork").restart();
-      fine(home, "reprocess", "B1");
+      home.fine("reprocess", "B1");
       home.awaitCount(State.OPEN, 1).read("copy.csv", text);
 
-      assertThat(fine(home, "withdraw", "copy.csv").out()).contains("also came as B2");
+      assertThat(home.fine("withdraw", "copy.csv").out()).contains("also came as B2");
       assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
-      assertThat(fine(home, "withdraw", "odd.csv").out()).contains("reprocessed as B2");
+      assertThat(home.fine("withdraw", "odd.csv").out()).contains("reprocessed as B2");
       assertThat(delivered(home)).isEqualTo(Map.of("C", "0.00"));
 
-      fine(home, "reprocess", "B1");
+      home.fine("reprocess", "B1");
       home.awaitCount(State.OPEN, 1);
-      fine(home, "withdraw", "B1");
+      home.fine("withdraw", "B1");
       assertThat(delivered(home)).isEqualTo(Map.of("C", "10.00"));
     }
   }
@@ -416,7 +415,7 @@ class RepairTest {
       Inbox.drop(home.inbox(), "a.csv", text);
       home.awaitCount(State.OPEN, 10).close();
 
-      fine(home, "withdraw", "a.csv");
+      home.fine("withdraw", "a.csv");
       home.commits(Store.Commits.PLAIN).start().read("again.csv", text);
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "30.00"));
@@ -430,12 +429,12 @@ class RepairTest {
         Home home = new Home(folder, Database.SQLITE).start()) {
       home.read("a.csv", HEAD + "C,1,100,EUR\n").read("b.csv", HEAD + "C,1,120,EUR\n");
       home.set("service.url", service.url()).set("service.callback-timeout", "1ms").restart();
-      fine(home, "release", "--replace", "E2-0");
+      home.fine("release", "--replace", "E2-0");
       home.awaitCount(State.HELD, 1);
 
-      fine(home, "dismiss", "E2-0");
+      home.fine("dismiss", "E2-0");
       service.answer(Receiver.Answer.status(204));
-      fine(home.read("again.csv", HEAD + "C,1,100,EUR\n"), "release", "E3-0");
+      home.read("again.csv", HEAD + "C,1,100,EUR\n").fine("release", "E3-0");
 
       assertThat(delivered(home)).isEqualTo(Map.of("C", "100.00"));
     }
@@ -453,20 +452,14 @@ class RepairTest {
                 .start()) {
       home.read("a.csv", HEAD + "C,1,10,EUR\n").flush();
 
-      assertThat(fine(home, "trace", "E1-0").out())
+      assertThat(home.fine("trace", "E1-0").out())
           .contains("No (hidden) for ?(hidden)")
           .doesNotContain("k3y", "s1gned");
     }
   }
 
-  static Home.Output fine(Home home, String... words) {
-    Home.Output output = home.command(words);
-    assertThat(output.status()).as("%s: %s%s", List.of(words), output.out(), output.err()).isZero();
-    return output;
-  }
-
   private static String id(Home home, String amount) {
-    for (JsonNode entry : fine(home, "search", "--json").json()) {
+    for (JsonNode entry : home.fine("search", "--json").json()) {
       if (entry.path("amount").asText().equals(amount)) {
         return entry.get("entryId").asText();
       }
@@ -489,7 +482,7 @@ class RepairTest {
                       new BigDecimal(entry.get("amount").asText()),
                       BigDecimal::add));
     }
-    fine(home, "reconcile");
+    home.fine("reconcile");
     return net.entrySet().stream()
         .collect(Collectors.toMap(Map.Entry::getKey, sum -> sum.getValue().toPlainString()));
   }

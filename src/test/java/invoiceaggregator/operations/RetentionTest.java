@@ -50,7 +50,7 @@ class RetentionTest {
       home.read("same-bytes.csv", FIRST).read("saved-again.csv", HEADER + "c1,a-1,10.0,EUR,x\n");
       assertThat(home.count(State.DUPLICATE)).isEqualTo(3);
       assertThat(home.status().tally().of(State.AGGREGATED).money()).containsEntry("EUR", "30.00");
-      assertReconciles(home);
+      home.fine("reconcile");
     }
   }
 
@@ -63,8 +63,9 @@ class RetentionTest {
       home.awaitCount(State.OPEN, 6000).read("a.csv", FIRST).flush();
       home.read("b.csv", HEADER + "C1,A-2,1.00,EUR,x\n").flush();
       Home.await().until(() -> Outbox.totalsLines(folder.resolve("outbox")).size() == 23);
-      Home.await()
-          .until(() -> Sql.rows(home, "control WHERE name LIKE 'totals %' AND value = '23'") == 1);
+      String written =
+          "SELECT coalesce(sum(CAST(value AS INT)), 0) FROM control WHERE name LIKE 'totals %'";
+      Home.await().until(() -> Sql.number(home, written) == 23);
       long received = home.status().tally().received();
 
       assertThat(purge(home, 31, "30d", "60d").shrunk()).isEqualTo(received);
@@ -84,7 +85,7 @@ class RetentionTest {
       assertThat(Sql.rows(home, "batch")).as("only the newest batch").isEqualTo(1);
       assertThat(Sql.rows(home, "entry_group")).as("each key's last aggregate").isEqualTo(22);
       assertThat(home.status().tally().encode()).isEmpty();
-      assertReconciles(home);
+      home.fine("reconcile");
 
       home.restart().read("a.csv", FIRST).awaitCount(State.OPEN, 2).advance(Duration.ofMinutes(5));
       Home.await().until(() -> home.outbox().size() == 25);
@@ -94,7 +95,7 @@ class RetentionTest {
           .containsExactlyInAnyOrder(1, 2, 3);
       Home.await().until(() -> Outbox.totalsLines(folder.resolve("outbox")).size() == 25);
       assertThat(entry(home, "E5-0").invoiceId()).isEqualTo("A-1");
-      assertReconciles(home);
+      home.fine("reconcile");
     }
   }
 
@@ -130,7 +131,7 @@ class RetentionTest {
         assertThat(entry(home, id).attributes().get("note")).as(id).isEqualTo("kept");
       }
       assertThat(files()).contains("outstanding.csv", "held.csv").doesNotContain("settled.csv");
-      assertReconciles(home);
+      home.fine("reconcile");
     }
   }
 
@@ -153,7 +154,7 @@ class RetentionTest {
           .advance(Duration.ofMinutes(5))
           .awaitCount(State.AGGREGATED, 7);
       assertThat(home.status().tally().of(State.AGGREGATED).money()).containsEntry("EUR", "120.00");
-      assertReconciles(home);
+      home.fine("reconcile");
     }
   }
 
@@ -174,7 +175,7 @@ class RetentionTest {
         assertThat(home.command("trace", left).status()).as(left).isZero();
       }
       assertThat(home.command("search", "--json").json()).hasSize(2);
-      assertReconciles(home);
+      home.fine("reconcile");
     }
   }
 
@@ -262,11 +263,6 @@ class RetentionTest {
     return Stream.of("archive", "rejected")
         .flatMap(name -> Stream.of(folder.resolve(name).toFile().list()))
         .toList();
-  }
-
-  private static void assertReconciles(Home home) {
-    Home.Output output = home.command("reconcile");
-    assertThat(output.status()).as(output.out() + output.err()).isZero();
   }
 
   private static void assertRefused(Home.Output output, String why) {

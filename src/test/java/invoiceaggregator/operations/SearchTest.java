@@ -1,6 +1,5 @@
 package invoiceaggregator.operations;
 
-import static invoiceaggregator.operations.RepairTest.fine;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
@@ -44,7 +43,7 @@ class SearchTest {
       home.read("a.csv", rows(0, 150, 1))
           .read("b.csv", rows(140, 160, 2))
           .read("a.csv", rows(145, 170, 1) + "C1,X,lots,EUR,\n");
-      fine(home, "dismiss", "E2-19");
+      home.fine("dismiss", "E2-19");
       Store store = home.service().store();
       List<EntryRecord> all =
           store.read(
@@ -104,7 +103,7 @@ class SearchTest {
       }
 
       assertThat(
-              fine(home, "search", "--json", "--batch", "daily.csv", "--state", "rejected")
+              home.fine("search", "--json", "--batch", "daily.csv", "--state", "rejected")
                   .json()
                   .findValuesAsText("entryId"))
           .containsExactly("E3-0", "E1-0");
@@ -154,13 +153,13 @@ class SearchTest {
       assertThat(home.command("search", "--state", "lost").status()).isEqualTo(2);
       assertThat(home.command("trace", "E9-9").status()).isEqualTo(1);
 
-      assertThat(fine(home, "search").out()).contains("@x\\u001b[2J").doesNotContain("\u001b");
-      assertThat(fine(home, "trace", "E1-3").out())
+      assertThat(home.fine("search").out()).contains("@x\\u001b[2J").doesNotContain("\u001b");
+      assertThat(home.fine("trace", "E1-3").out())
           .contains("@x\\u001b[2J")
           .doesNotContain("\u001b");
-      assertThat(fine(home, "search", "--csv").out()).contains(",'=cmd(),'@x\\u001b[2J", ",-5.00,");
+      assertThat(home.fine("search", "--csv").out()).contains(",'=cmd(),'@x\\u001b[2J", ",-5.00,");
       home.flush();
-      JsonNode entry = fine(home, "search", "--json", "--company", "söhne").json().get(0);
+      JsonNode entry = home.fine("search", "--json", "--company", "söhne").json().get(0);
       assertThat(entry.get("amount").textValue()).isEqualTo("12.30");
       assertThat(entry.get("source").toString()).isEqualTo("{\"batch\":\"a.csv\",\"line\":2}");
       assertThat(folder.resolve("outbox/" + entry.get("aggregateId").asText() + ".json")).exists();
@@ -168,7 +167,7 @@ class SearchTest {
   }
 
   private static List<String> companies(Home home, String option, String value) {
-    return fine(home, "search", "--json", option, value).json().findValuesAsText("companyId");
+    return home.fine("search", "--json", option, value).json().findValuesAsText("companyId");
   }
 
   @ParameterizedTest
@@ -183,14 +182,14 @@ class SearchTest {
       home.read("b.csv", HEAD + "A,1,1,EUR,2020-01-01\n");
       String head = "companyId,currency,state,count,total";
 
-      assertThat(fine(home, "report", "--from", "2020-01-01", "--to", "2020-01-31").out().lines())
+      assertThat(home.fine("report", "--from", "2020-01-01", "--to", "2020-01-31").out().lines())
           .containsExactly(
               head, "A,EUR,duplicate,1,1.00", "A,EUR,aggregated,2,3.00", "A,USD,aggregated,1,8.00");
-      assertThat(fine(home, "report", "--from", "2021-01-01", "--to", "2999-01-01").out().lines())
+      assertThat(home.fine("report", "--from", "2021-01-01", "--to", "2999-01-01").out().lines())
           .containsExactly(head, "'=B,EUR,aggregated,1,-16.00");
       assertThat(home.command("withdraw", "a.csv").status()).isEqualTo(3);
       assertThat(
-              fine(home, "report", "--from", "2021-01-01", "--to", "2999-01-01", "--by", "received")
+              home.fine("report", "--from", "2021-01-01", "--to", "2999-01-01", "--by", "received")
                   .out()
                   .lines())
           .contains("A,EUR,open,3,-7.00", "A,EUR,aggregated,3,7.00", "A,EUR,held,1,1.00");

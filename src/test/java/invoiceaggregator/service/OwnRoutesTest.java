@@ -18,9 +18,8 @@ import invoiceaggregator.testing.Postgres;
 import invoiceaggregator.testing.Receiver;
 import invoiceaggregator.testing.Receiver.Answer;
 import invoiceaggregator.testing.Receiver.Request;
+import invoiceaggregator.testing.UserDb;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -44,11 +43,10 @@ class OwnRoutesTest {
         database == Database.SQLITE
             ? "jdbc:sqlite:" + folder.resolve("erp.db")
             : Postgres.shared().newDatabase();
-    try (Connection erp = DriverManager.getConnection(suppliers);
-        var sql = erp.createStatement()) {
-      sql.execute("CREATE TABLE supplier (id TEXT, cost_centre TEXT, account INTEGER)");
-      sql.execute("INSERT INTO supplier VALUES ('O''Neil', '7', 4400)");
-    }
+    new UserDb(suppliers)
+        .run(
+            "CREATE TABLE supplier (id TEXT, cost_centre TEXT, account INTEGER)",
+            "INSERT INTO supplier VALUES ('O''Neil', '7', 4400)");
     var failed = new AtomicBoolean();
     service.handle(
         call ->

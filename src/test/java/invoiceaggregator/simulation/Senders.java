@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.ObjectMapper;
 import invoiceaggregator.simulation.checker.Row;
 import invoiceaggregator.simulation.checker.Step.Send;
 import invoiceaggregator.testing.Inbox;
+import invoiceaggregator.testing.UserDb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -31,12 +32,12 @@ final class Senders implements AutoCloseable {
     this.inbox = inbox;
     this.client = client;
     if (stagingUrl != null) {
-      Site.execute(
-          stagingUrl,
-          "CREATE TABLE "
-              + Send.TABLE
-              + " (id INTEGER PRIMARY KEY, company_id TEXT, invoice_id TEXT, amount TEXT, currency TEXT,"
-              + " invoice_date TEXT, type TEXT, tag TEXT, handling TEXT, status TEXT)");
+      new UserDb(stagingUrl)
+          .run(
+              "CREATE TABLE "
+                  + Send.TABLE
+                  + " (id INTEGER PRIMARY KEY, company_id TEXT, invoice_id TEXT, amount TEXT, currency TEXT,"
+                  + " invoice_date TEXT, type TEXT, tag TEXT, handling TEXT, status TEXT)");
     }
     // The user's application is patient with SQLite's one lock.
     this.staging =

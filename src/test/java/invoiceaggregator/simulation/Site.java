@@ -3,13 +3,11 @@ package invoiceaggregator.simulation;
 import invoiceaggregator.store.Store;
 import invoiceaggregator.store.StoreSettings;
 import invoiceaggregator.testing.Postgres;
+import invoiceaggregator.testing.UserDb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.Connection;
-import java.sql.DriverManager;
 import java.sql.SQLException;
-import java.sql.Statement;
 import java.time.Clock;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
@@ -56,7 +54,7 @@ final class Site implements AutoCloseable {
   }
 
   private void administer(String sql) throws SQLException {
-    execute(urlOf("postgres"), sql);
+    new UserDb(urlOf("postgres")).run(sql);
   }
 
   private synchronized String urlOf(String database) throws SQLException {
@@ -64,7 +62,7 @@ final class Site implements AutoCloseable {
       postgres = Postgres.start();
       templateUrl = postgres.newDatabase();
       // It is the nodes that crash here, and never the server.
-      execute(templateUrl, "ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()");
+      new UserDb(templateUrl).run("ALTER SYSTEM SET fsync = off", "SELECT pg_reload_conf()");
       migrate(templateUrl);
     }
     return templateUrl.replace("/test1?", "/" + database + "?");
@@ -72,15 +70,6 @@ final class Site implements AutoCloseable {
 
   private static void migrate(String url) {
     Store.open(new StoreSettings(url, null, null), Clock.systemUTC()).close();
-  }
-
-  static void execute(String url, String... statements) throws SQLException {
-    try (Connection connection = DriverManager.getConnection(url);
-        Statement statement = connection.createStatement()) {
-      for (String sql : statements) {
-        statement.execute(sql);
-      }
-    }
   }
 
   @Override

@@ -59,11 +59,15 @@ class StagingTableTest {
   @EnumSource(names = {"POSTGRES", "MARIADB"})
   void aFrozenNodeLosesItsRowsAndCannotMarkThem(Brand brand) throws Exception {
     UserDb db = filled(brand);
-    try (StagingTable frozen = table(db, 2);
+    try (StagingTable frozen = table(db, 3);
         StagingTable other = table(db, 60)) {
       other.open();
+      try (StagingTable busy = table(db, 60)) {
+        assertThat(read(busy, 10)).hasSize(3);
+        assertThat(read(other, 10)).isEmpty();
+        busy.end();
+      }
       List<StagingRow> rows = read(frozen, 10);
-      assertThat(read(other, 10)).isEmpty();
 
       Home.await()
           .untilAsserted(

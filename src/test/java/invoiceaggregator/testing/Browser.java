@@ -1,19 +1,14 @@
 package invoiceaggregator.testing;
 
-import static org.junit.jupiter.api.Assertions.fail;
-import static org.junit.jupiter.api.Assumptions.abort;
-
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import com.microsoft.playwright.assertions.PlaywrightAssertions;
-import java.io.File;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.stream.Stream;
 
 /** The Chromium on the PATH, headless, driven by Playwright. No browser is ever downloaded. */
 public final class Browser implements AutoCloseable {
@@ -44,23 +39,10 @@ public final class Browser implements AutoCloseable {
 
   /** Without Chromium the calling test is skipped with a notice, or fails if CI is set. */
   public static Browser launch() {
-    return Stream.of(System.getenv().getOrDefault("PATH", "").split(File.pathSeparator))
-        .flatMap(
-            directory ->
-                Stream.of("chromium", "chromium-browser").map(name -> Path.of(directory, name)))
-        .filter(Files::isExecutable)
-        .findFirst()
-        .map(Browser::new)
-        .orElseGet(Browser::missing);
-  }
-
-  private static Browser missing() {
-    String notice = "There is no chromium on the PATH. Install it to run the browser tests.";
-    if (System.getenv("CI") != null) {
-      return fail(notice);
-    }
-    System.err.println("SKIPPED: " + notice);
-    return abort(notice);
+    Optional<Path> found =
+        Programs.find("chromium", List.of()).or(() -> Programs.find("chromium-browser", List.of()));
+    Prerequisite.require(found.isPresent(), "chromium on the PATH");
+    return new Browser(found.orElseThrow());
   }
 
   /** Opens the console of the server at this URL in a window of its own, and logs in. */

@@ -172,6 +172,13 @@ public final class Home implements AutoCloseable {
     return new Output(status, out.toString(), err.toString());
   }
 
+  /** Runs a command that must succeed. */
+  public Output fine(String... words) {
+    Output output = command(words);
+    assertThat(output.status()).as("%s: %s%s", List.of(words), output.out(), output.err()).isZero();
+    return output;
+  }
+
   public Status status() {
     return Status.of(service.store());
   }
@@ -190,7 +197,7 @@ public final class Home implements AutoCloseable {
 
   /** Seals every group, waits for every delivery, and returns the outbox. */
   public Outbox flush() {
-    assertThat(command("flush").status()).isZero();
+    fine("flush");
     await()
         .until(() -> status().deliveries().values().stream().allMatch(sink -> sink.pending() == 0));
     return outbox();

@@ -3,7 +3,6 @@ package invoiceaggregator.testing;
 import static org.awaitility.Awaitility.await;
 
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -60,14 +59,8 @@ public final class MariaDb {
   /** The JDBC URL, user included, of a new empty database. */
   public String newDatabase() {
     String name = "test" + databases.incrementAndGet();
-    return Unchecked.get(
-        () -> {
-          try (var connection = DriverManager.getConnection(url(""));
-              var statement = connection.createStatement()) {
-            statement.execute("CREATE DATABASE " + name + " CHARACTER SET utf8mb4");
-          }
-          return url(name);
-        });
+    new UserDb(url("")).run("CREATE DATABASE " + name + " CHARACTER SET utf8mb4");
+    return url(name);
   }
 
   private String url(String database) {

@@ -3,7 +3,6 @@ package invoiceaggregator.testing;
 import java.io.File;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.DriverManager;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -56,14 +55,8 @@ public final class Postgres implements AutoCloseable {
   /** The JDBC URL, user included, of a new empty database. */
   public String newDatabase() {
     String name = "test" + databases.incrementAndGet();
-    return Unchecked.get(
-        () -> {
-          try (var connection = DriverManager.getConnection(url("postgres"));
-              var statement = connection.createStatement()) {
-            statement.execute("CREATE DATABASE " + name);
-          }
-          return url(name);
-        });
+    new UserDb(url("postgres")).run("CREATE DATABASE " + name);
+    return url(name);
   }
 
   /** Crashes the server, and returns once it has recovered. */

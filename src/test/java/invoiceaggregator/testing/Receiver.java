@@ -104,7 +104,7 @@ public final class Receiver implements AutoCloseable {
   }
 
   private Receiver() {
-    port = listen(0);
+    port = listen(Ports.free());
   }
 
   public static Receiver start() {

@@ -54,4 +54,9 @@ public final class Stored {
           .forEach(entries::add);
     }
   }
+
+  /** What the store says of the attempts, which is also what is logged. */
+  public static String answers(Home home) {
+    return String.join(",", Sql.of(home).rows("SELECT detail FROM event WHERE kind = 'attempt'"));
+  }
 }
