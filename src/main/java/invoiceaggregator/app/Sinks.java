@@ -19,9 +19,12 @@ import java.util.Map;
 import org.apache.camel.Processor;
 import org.apache.camel.spi.Registry;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Wires a relay to each delivery route. */
 final class Sinks {
+  private static final Logger LOG = LoggerFactory.getLogger(Sinks.class);
   // Files that are synced side by side share the work of the disk's journal.
   private static final int FILE_WRITERS = 8;
   private static final int FILES_AHEAD = 1024;
@@ -86,6 +89,7 @@ final class Sinks {
   }
 
   void start(List<String> names, Routes routes, Path spool, Parts parts, Signal sealed) {
+    warnOfRemoved(names);
     if (plan.outbox() != null) {
       totals = parts.add(new TotalsFiles(store, plan.outbox(), nodeId, launch.clock()));
       if (!launch.once()) {
@@ -127,6 +131,18 @@ final class Sinks {
                     return CATCH_UP_MILLIS;
                   }))
           .start();
+    }
+  }
+
+  private void warnOfRemoved(List<String> names) {
+    for (String sink : store.read(tx -> tx.deliveries().sinksWithWork())) {
+      if (!names.contains(sink)) {
+        LOG.warn(
+            "Aggregates are waiting for the sink {}, but there is none: set it up again, or give them to a route from {}{}",
+            sink,
+            Sink.ROUTE_PREFIX,
+            sink);
+      }
     }
   }
 

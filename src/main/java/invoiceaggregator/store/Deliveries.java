@@ -2,6 +2,7 @@ package invoiceaggregator.store;
 
 import invoiceaggregator.store.Events.Subject;
 import invoiceaggregator.store.Queue.Ended;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -84,13 +85,20 @@ public final class Deliveries {
   public List<String> sinks() {
     Set<String> sinks = new TreeSet<>(tx.controls().sinks());
     sinks.addAll(tx.ledger().counters(Ledger.DELIVERED).keySet());
+    sinks.addAll(sinksWithWork());
+    return List.copyOf(sinks);
+  }
+
+  /** The sinks that have a delivery to come, found without reading a backlog. */
+  public List<String> sinksWithWork() {
+    List<String> sinks = new ArrayList<>();
     String next =
         "SELECT lane FROM delivery WHERE state <> 'done' AND lane > ? ORDER BY lane LIMIT 1";
     for (String lane = "";
         (lane = tx.first(next, row -> row.getString(1), lane).orElse(null)) != null; ) {
       sinks.add(lane);
     }
-    return List.copyOf(sinks);
+    return sinks;
   }
 
   /** The counts of every sink that the service has, or that has been delivered to. */

@@ -4,6 +4,7 @@ import static invoiceaggregator.testing.Home.await;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.standardwebhooks.Webhook;
+import invoiceaggregator.app.RunOnce;
 import invoiceaggregator.model.State;
 import invoiceaggregator.store.Deliveries.Counts;
 import invoiceaggregator.testing.Database;
@@ -253,5 +254,20 @@ class HttpSinkTest {
     }
 
     assertThat(requestsOf("Slow")).hasSize(1);
+  }
+
+  @Test
+  void theDeliveriesOfASinkThatIsRemovedWaitForARouteOfItsName() {
+    receiver.answer(Answer.status(503));
+    home(Database.SQLITE).start();
+    seal("C1");
+    home.close();
+
+    home.set("delivery.http.url", "off");
+    assertThat(home.runOnce()).isEqualTo(RunOnce.Outcome.UNFINISHED);
+
+    home.addRoute("drop.camel.yaml", "- from: {uri: 'direct:deliver-http', steps: [stop: {}]}");
+    assertThat(home.runOnce()).isEqualTo(RunOnce.Outcome.DONE);
+    home.fine("reconcile");
   }
 }
