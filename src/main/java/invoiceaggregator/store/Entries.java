@@ -100,12 +100,17 @@ public final class Entries {
 
   /**
    * Group by group, which makes the runs long. The groups are in the order of their ids, so that
-   * aggregates that are delivered together are read from the same pages. The rest come last, so a
-   * held entry has a higher id than the one that it was held for.
+   * aggregates that are delivered together are read from the same pages. The rest follow, and held
+   * entries come last, so each has a higher id than the one that it was held for.
    */
   private static List<EntryRecord> inRuns(List<EntryRecord> records) {
     Map<Object, List<EntryRecord>> alike = new LinkedHashMap<>();
+    List<EntryRecord> held = new ArrayList<>();
     for (EntryRecord record : records) {
+      if (record.state() == State.HELD) {
+        held.add(record);
+        continue;
+      }
       Object likeness =
           record.joining != null
               ? record.joining
@@ -118,7 +123,21 @@ public final class Entries {
             Comparator.comparingLong(
                 run -> run.getKey() instanceof Group group ? group.id : Long.MAX_VALUE))
         .forEach(run -> ordered.addAll(run.getValue()));
+    ordered.addAll(byCompany(held));
     return ordered;
+  }
+
+  /**
+   * Each step of a release then changes few runs and groups. Corrections of one entry keep their
+   * order, and with an identity of the user's own those may be of any company.
+   */
+  private static List<EntryRecord> byCompany(List<EntryRecord> held) {
+    Map<Long, List<EntryRecord>> companies = new LinkedHashMap<>();
+    for (EntryRecord record : held) {
+      long company = record.identity == null ? Keys.company(record) : 0;
+      companies.computeIfAbsent(company, unused -> new ArrayList<>()).add(record);
+    }
+    return companies.values().stream().flatMap(List::stream).toList();
   }
 
   /** Writes what has changed about entries that were loaded in this transaction. */

@@ -6,9 +6,11 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.LongStream;
 
 /** The ids of the entries that have to do with an entry. */
@@ -50,26 +52,51 @@ public final class Relatives {
     Map<Long, long[]> byInvoice = new HashMap<>();
     found.forEach(
         (lookup, ids) -> byInvoice.put(lookup, ids.build().sorted().distinct().toArray()));
-    Map<Question, List<Long>> rows = new HashMap<>();
+    Map<Long, Map<Question, long[]>> byOrigin = new HashMap<>();
     for (Question one : questions) {
-      long[] ids = Objects.requireNonNull(byInvoice.get(Keys.invoice(one.invoice)));
-      rows.put(one, unanswered(ids, one.originId, limit));
+      byOrigin
+          .computeIfAbsent(one.originId, unused -> new HashMap<>())
+          .put(one, byInvoice.get(Keys.invoice(one.invoice)));
+    }
+    Map<Question, List<Long>> rows = new HashMap<>();
+    byOrigin.forEach((originId, ids) -> rows.putAll(unanswered(ids, originId, limit)));
+    return rows;
+  }
+
+  /** Asks about all invoices at once, but about only as many rows of each as it takes. */
+  private Map<Question, List<Long>> unanswered(
+      Map<Question, long[]> ids, long originId, int limit) {
+    Map<Question, List<Long>> rows = new HashMap<>();
+    Map<Question, long[]> rest = new HashMap<>(ids);
+    while (!rest.isEmpty()) {
+      Set<Long> answered =
+          answered(
+              rest.values().stream()
+                  .flatMapToLong(some -> Arrays.stream(some).limit(limit))
+                  .toArray(),
+              originId);
+      rest.replaceAll(
+          (question, some) -> {
+            List<Long> left = rows.computeIfAbsent(question, unused -> new ArrayList<>());
+            int asked = Math.min(limit, some.length);
+            Arrays.stream(some, 0, asked)
+                .filter(id -> !answered.contains(id))
+                .limit(limit - left.size())
+                .forEach(left::add);
+            return Arrays.copyOfRange(some, left.size() < limit ? asked : some.length, some.length);
+          });
+      rest.values().removeIf(some -> some.length == 0);
     }
     return rows;
   }
 
-  private List<Long> unanswered(long[] ids, long originId, int limit) {
-    List<Long> left = new ArrayList<>();
-    for (int from = 0; from < ids.length && left.size() < limit; from += limit) {
-      left.addAll(
-          tx.numbers(
-              "SELECT k.value FROM {list} WHERE NOT EXISTS (SELECT 1 FROM entry_link l WHERE l.earlier_id = k.value AND l.answered = 1"
-                  + " AND (SELECT b.origin_id FROM batch b WHERE b.id = (l.entry_id >> 32)) = ?) ORDER BY k.value LIMIT ?",
-              Arrays.copyOfRange(ids, from, Math.min(ids.length, from + limit)),
-              originId,
-              limit - left.size()));
-    }
-    return left;
+  private Set<Long> answered(long[] ids, long originId) {
+    return new HashSet<>(
+        tx.numbers(
+            "SELECT k.value FROM {list} WHERE EXISTS (SELECT 1 FROM entry_link l WHERE l.earlier_id = k.value AND l.answered = 1"
+                + " AND (SELECT b.origin_id FROM batch b WHERE b.id = (l.entry_id >> 32)) = ?)",
+            ids,
+            originId));
   }
 
   /** The accepted entries that may have this value of {@code entry.id}. */
