@@ -159,16 +159,16 @@ public final class Audit {
   private void strays() {
     stray(
         "it belongs to no batch",
-        "entry_run r WHERE NOT EXISTS (SELECT 1 FROM batch b WHERE b.id = (r.id >> 32))");
+        "entry_run r WHERE NOT EXISTS (SELECT 1 FROM batch b WHERE b.id = (r.id >> 32) {each})");
     stray(
         "it is counted, but in no group",
-        "entry_run r WHERE r.state = 'counted' AND NOT EXISTS (SELECT 1 FROM entry_group g WHERE g.id = r.group_id)");
+        "entry_run r WHERE r.state = 'counted' AND NOT EXISTS (SELECT 1 FROM entry_group g WHERE g.id = r.group_id {each})");
     stray(
         "it is in a group, but not counted",
         "entry_run r WHERE r.state <> 'counted' AND r.group_id IS NOT NULL");
     stray(
         "the aggregate that began with it is gone, but has a delivery",
-        "delivery r WHERE NOT EXISTS (SELECT 1 FROM entry_group g WHERE g.id = r.id)");
+        "delivery r WHERE NOT EXISTS (SELECT 1 FROM entry_group g WHERE g.id = r.id {each})");
     stray(
         "it is waiting, but not queued for the service or the route",
         "entry_run r WHERE r.state <> 'counted' AND r.state = 'waiting' AND r.entry_count <>"

@@ -220,8 +220,8 @@ public final class Batches {
   public Tally tally(long id) {
     Tally tally = tx.ledger().tally(id);
     tx.each(
-        "SELECT r.totals FROM entry_run r CROSS JOIN entry_group g"
-            + " WHERE r.id BETWEEN ? AND ? AND g.id = r.group_id AND g.completed_by IS NOT NULL",
+        "SELECT r.totals FROM entry_run r WHERE r.id BETWEEN ? AND ?"
+            + " AND (SELECT g.completed_at FROM entry_group g WHERE g.id = r.group_id) > 0",
         row -> tally.move(State.OPEN, State.AGGREGATED, Totals.decode(row.getString(1))),
         Ids.firstOf(id),
         Ids.lastOf(id));

@@ -115,8 +115,8 @@ public final class Calls {
   public List<Ready> lockRoutable(Collection<Long> ids) {
     return tx.list(
         "SELECT g.id, CASE WHEN g.state = 'callback' THEN 'SILENT' ELSE g.verdict END, g.result, g.released"
-            + " FROM {list} CROSS JOIN service_call g WHERE g.id = k.value"
-            + " AND g.state || '' IN ('ready', 'callback') AND g.next_try_at <= ? {lock}",
+            + " FROM service_call g WHERE g.id {in}"
+            + " AND g.state || '' IN ('ready', 'callback') AND g.next_try_at + 0 <= ? ORDER BY g.id {lock}",
         row ->
             new Ready(
                 row.getLong(1),
@@ -132,7 +132,7 @@ public final class Calls {
     if (!ids.isEmpty()) {
       tx.update(
           "UPDATE service_call SET verdict = CASE WHEN state = 'callback' THEN 'SILENT' ELSE verdict END,"
-              + " state = 'parked', released = 0 WHERE id IN (SELECT k.value FROM {list})",
+              + " state = 'parked', released = 0 WHERE id {in}",
           (Object) Tx.longs(ids));
     }
   }
@@ -140,9 +140,7 @@ public final class Calls {
   /** Forgets entries that are counted, rejected or skipped. */
   public void remove(Collection<Long> ids) {
     if (!ids.isEmpty()) {
-      tx.update(
-          "DELETE FROM service_call WHERE id IN (SELECT k.value FROM {list})",
-          (Object) Tx.longs(ids));
+      tx.update("DELETE FROM service_call WHERE id {in}", (Object) Tx.longs(ids));
     }
   }
 }

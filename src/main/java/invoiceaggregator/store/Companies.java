@@ -83,19 +83,17 @@ public final class Companies {
     }
     return new HashSet<>(
         tx.numbers(
-            "SELECT c.id FROM {list} CROSS JOIN company c WHERE c.id = k.value AND c.unnumbered = 1",
+            "SELECT id FROM company WHERE id {in} AND unnumbered = 1",
             (Object) records.stream().mapToLong(Keys::company).distinct().toArray()));
   }
 
   private void catchUp(long[] companies) {
-    tx.update(
-        "UPDATE company SET unnumbered = 1 WHERE id IN (SELECT k.value FROM {list})",
-        (Object) companies);
+    tx.update("UPDATE company SET unnumbered = 1 WHERE id {in}", (Object) companies);
     KeyIndex index = new KeyIndex(tx);
     List<EntryRecord> step = new ArrayList<>();
     tx.entries()
         .each(
-            "WHERE r.company IN (SELECT k.value FROM {list})",
+            "WHERE r.company {in}",
             record -> {
               step.add(record);
               if (step.size() == KEYS_PER_STEP) {

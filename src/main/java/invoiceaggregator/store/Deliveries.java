@@ -14,8 +14,8 @@ import java.util.TreeSet;
  * aggregate has reached that sink, so whatever is pending may be sent in any order.
  */
 public final class Deliveries {
-  private static final String PREVIOUS_UNDELIVERED =
-      "EXISTS (SELECT 1 FROM delivery x WHERE x.id = delivery.previous_id AND x.lane = ? AND x.state <> 'done')";
+  private static final String PREVIOUS_DELIVERED =
+      "coalesce((SELECT x.state FROM delivery x WHERE x.id = delivery.previous_id AND x.lane = ?), 'done') = 'done'";
 
   /** Pending includes those in flight and those behind another. */
   public record Counts(long pending, long blocked, long delivered) {}
@@ -36,15 +36,15 @@ public final class Deliveries {
       tx.update(
           "INSERT INTO delivery (id, lane, state, previous_id, next_try_at, created_at)"
               + " SELECT g.id, ?, CASE WHEN g.previous_id = 0 THEN 'pending' ELSE 'behind' END, g.previous_id, ?, ?"
-              + " FROM {list} CROSS JOIN entry_group g WHERE g.id = k.value",
+              + " FROM entry_group g WHERE g.id {in}",
           sink,
           tx.now(),
           tx.now(),
           groupIds);
       tx.update(
-          "UPDATE delivery SET state = 'pending' WHERE id IN (SELECT k.value FROM {list}) AND lane = ?"
-              + " AND state || '' = 'behind' AND NOT "
-              + PREVIOUS_UNDELIVERED,
+          "UPDATE delivery SET state = 'pending' WHERE id {in} AND lane = ?"
+              + " AND state || '' = 'behind' AND "
+              + PREVIOUS_DELIVERED,
           groupIds,
           sink,
           sink);
@@ -61,7 +61,7 @@ public final class Deliveries {
     if (ids.length > 0) {
       tx.ledger().count(Ledger.DELIVERED + sink, ids.length);
       tx.update(
-          "UPDATE delivery SET state = 'pending' WHERE previous_id IN (SELECT k.value FROM {list})"
+          "UPDATE delivery SET state = 'pending' WHERE previous_id {in}"
               + " AND state = 'behind' AND lane || '' = ?",
           ids,
           sink);
@@ -75,8 +75,8 @@ public final class Deliveries {
   /** Frees the rows that one node added just as another delivered what they are behind. */
   public int catchUp(String sink) {
     return tx.update(
-        "UPDATE delivery SET state = 'pending' WHERE lane = ? AND state <> 'done' AND state = 'behind' AND NOT "
-            + PREVIOUS_UNDELIVERED,
+        "UPDATE delivery SET state = 'pending' WHERE lane = ? AND state <> 'done' AND state = 'behind' AND "
+            + PREVIOUS_DELIVERED,
         sink,
         sink);
   }

@@ -18,8 +18,13 @@ interface Dialect {
   Map<String, String> schemaWords();
 
   /**
-   * The macros of our SQL: {@code {list}} is a table k(value) from a long[] or String[]; {@code
-   * {lock}} and {@code {skip}} lock the rows of the table g.
+   * The macros of our SQL. From a long[] or String[], {@code {list}} is a table k(value), and
+   * {@code {in}} a test for its members. {@code {lock}} and {@code {skip}} lock the rows of the
+   * table g.
+   *
+   * <p>A planner whose statistics predate a large batch expects one row, and makes a join
+   * quadratic. So prefer {@code {in}} to a join, and end an EXISTS with {@code {each}}, which keeps
+   * it a lookup for each row.
    */
   Map<String, String> macros();
 

@@ -155,7 +155,7 @@ public final class Entries {
     List<EntryRecord> newKeys = new ArrayList<>();
     Map<List<Object>, Totals> leaving = new HashMap<>();
     each(
-        "WHERE r.id IN (SELECT k.value FROM {list}) ORDER BY r.id",
+        "WHERE r.id {in} ORDER BY r.id",
         stored -> {
           EntryRecord now = byId.getOrDefault(stored.id, stored);
           entries.add(now);
@@ -182,8 +182,7 @@ public final class Entries {
       index.add(newKeys, unnumbered);
       tx.slices().update(newKeys);
     }
-    tx.update(
-        "DELETE FROM entry_run WHERE id IN (SELECT k.value FROM {list})", (Object) Tx.longs(runs));
+    tx.update("DELETE FROM entry_run WHERE id {in}", (Object) Tx.longs(runs));
     new RunWriter(tx).write(entries);
   }
 

@@ -160,15 +160,14 @@ public final class EntrySearch {
     return filter.batches == null
         || groups
             < tx.number(
-                "SELECT sum(b.stored) FROM {list} CROSS JOIN batch b WHERE b.id = k.value",
-                (Object) Tx.longs(filter.batches));
+                "SELECT sum(stored) FROM batch WHERE id {in}", (Object) Tx.longs(filter.batches));
   }
 
   private void byGroup(boolean open, Range range, Cursor after, int limit, List<Cursor> hits) {
     tx.each(
         ("SELECT r.id, r.entry_count, g.%1$s, g.id FROM entry_group g CROSS JOIN entry_run r"
                 + " WHERE g.completed_by IS %2$s AND (g.%1$s, g.id) <= (?, ?) AND r.group_id = g.id"
-                + " AND r.id BETWEEN ? AND ? AND (g.id <> ? OR r.id < ?)"
+                + " AND r.id + 0 BETWEEN ? AND ? AND (g.id <> ? OR r.id < ?)"
                 + " ORDER BY g.%1$s DESC, g.id DESC, r.id DESC LIMIT ?")
             .formatted(open ? "opened_at" : "completed_at", open ? "NULL" : "NOT NULL"),
         row -> {
@@ -250,7 +249,7 @@ public final class EntrySearch {
         "SELECT k.value FROM {list} WHERE (SELECT 1 FROM entry_run r"
             + " WHERE r.id = (SELECT max(x.id) FROM entry_run x WHERE x.id <= k.value)"
             + inState
-            + (companies == null ? "" : " AND r.company + 0 IN (SELECT k.value FROM {list})")
+            + (companies == null ? "" : " AND r.company + 0 {in}")
             + ") = 1 ORDER BY k.value DESC LIMIT ?";
     int most = hits.size() + limit;
     for (int to = ids.length; to > 0 && hits.size() < most; to -= IDS_PER_STEP) {

@@ -37,8 +37,7 @@ public final class Groups {
   }
 
   public List<Group> load(Collection<Long> ids) {
-    return tx.list(
-        SELECT + "WHERE g.id IN (SELECT k.value FROM {list})", Groups::map, (Object) Tx.longs(ids));
+    return tx.list(SELECT + "WHERE g.id {in}", Groups::map, (Object) Tx.longs(ids));
   }
 
   /** Streams a group's entries in the one order that every delivery has. */

@@ -54,7 +54,7 @@ final class KeySegments {
     if (!unread.isEmpty()) {
       KeyList keys = new KeyList(0);
       tx.each(
-          "SELECT b.id, b.keys FROM {list} CROSS JOIN key_block b WHERE b.id = k.value",
+          "SELECT id, keys FROM key_block WHERE id {in}",
           row -> {
             long id = row.getLong(1);
             unread.remove(id);
@@ -88,7 +88,7 @@ final class KeySegments {
     }
     if (!unknown.isEmpty()) {
       tx.each(
-          "SELECT s.id, s.bounds FROM {list} CROSS JOIN key_segment s WHERE s.id = k.value",
+          "SELECT id, bounds FROM key_segment WHERE id {in}",
           row -> segments.add(remember(KeySegment.decode(row.getLong(1), row.getBytes(2)))),
           (Object) Tx.longs(unknown));
     }

@@ -70,7 +70,7 @@ public final class Listings {
   private Map<Long, Tally> tallies(List<Batch> batches) {
     Map<Long, Tally> tallies = new HashMap<>();
     tx.each(
-        "SELECT b.id, b.tally FROM {list} CROSS JOIN batch b WHERE b.id = k.value",
+        "SELECT id, tally FROM batch WHERE id {in}",
         row -> tallies.put(row.getLong(1), Tally.decode(row.getString(2))),
         (Object) batches.stream().mapToLong(Batch::id).toArray());
     return tallies;
@@ -101,7 +101,7 @@ public final class Listings {
   public long rejectedSince(long since) {
     return tx.number(
         "SELECT count(*) FROM batch b WHERE b.stage = 'REJECTED' AND b.finished_at > ? AND b.withdrawn_at = 0"
-            + " AND NOT EXISTS (SELECT 1 FROM batch x WHERE x.name = b.name AND x.id > b.id)",
+            + " AND NOT EXISTS (SELECT 1 FROM batch x WHERE x.name = b.name AND x.id > b.id {each})",
         since);
   }
 
@@ -119,8 +119,8 @@ public final class Listings {
                 limit + 1)
             : tx.list(
                 Groups.COLUMNS
-                    + "FROM (SELECT DISTINCT r.group_id FROM {list} CROSS JOIN entry_run r WHERE r.company = k.value) x"
-                    + " CROSS JOIN entry_group g WHERE g.id = x.group_id AND g.completed_at = 0"
+                    + "FROM (SELECT DISTINCT r.group_id FROM entry_run r WHERE r.company {in}) x"
+                    + " CROSS JOIN entry_group g WHERE g.id = x.group_id AND g.completed_at + 0 = 0"
                     + onward,
                 Groups::map,
                 Tx.longs(companies),

@@ -15,9 +15,16 @@ final class PostgresDialect implements Dialect {
   static final String APPLICATION = "invoice-aggregator ";
   private static final Map<String, String> MACROS =
       Map.of(
-          "{list}", "unnest(?) k(value)",
-          "{lock}", "FOR UPDATE OF g",
-          "{skip}", "FOR UPDATE OF g SKIP LOCKED");
+          "{list}",
+          "unnest(?) k(value)",
+          "{in}",
+          "= ANY (?)",
+          "{each}",
+          "OFFSET 0",
+          "{lock}",
+          "FOR UPDATE OF g",
+          "{skip}",
+          "FOR UPDATE OF g SKIP LOCKED");
 
   // Kept, since the JDK forgets the level of a logger that nothing refers to.
   private static final Logger DRIVER_LOG = Logger.getLogger("org.postgresql");
@@ -49,6 +56,8 @@ final class PostgresDialect implements Dialect {
     pool.setConnectionInitSql(
         "SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;"
             + " SET enable_bitmapscan = off; SET jit = off; SET work_mem = '32MB'"
+            // A plan that is kept from when its tables were small can be quadratic now.
+            + "; SET plan_cache_mode = force_custom_plan"
             // A command has no lease to lapse, and one that is suspended must not keep its locks.
             + (forWriting && nodeId == null
                 ? "; SET idle_in_transaction_session_timeout = '60s'"

@@ -14,9 +14,9 @@ public final class PurgedAggregates {
 
   /** A key's last aggregate stays, since the next one takes its sequence from it. */
   private static final String SPENT =
-      "g.purged = 2 AND NOT EXISTS (SELECT 1 FROM entry_run r WHERE r.group_id = g.id)"
+      "g.purged = 2 AND NOT EXISTS (SELECT 1 FROM entry_run r WHERE r.group_id = g.id {each})"
           + " AND EXISTS (SELECT 1 FROM entry_group n WHERE n.group_key = g.group_key"
-          + " AND n.sequence > g.sequence AND n.completed_at > 0)";
+          + " AND n.sequence > g.sequence AND n.completed_at > 0 {each})";
 
   private final Tx tx;
 
@@ -55,12 +55,12 @@ public final class PurgedAggregates {
       }
     }
     tx.each(
-        "DELETE FROM delivery WHERE id IN (SELECT k.value FROM {list}) RETURNING lane",
+        "DELETE FROM delivery WHERE id {in} RETURNING lane",
         row -> tx.ledger().count(Ledger.FORGOTTEN_DELIVERIES + row.getString(1), 1),
         (Object) Tx.longs(ids));
     for (String rows :
         List.of("event WHERE subject = 'AGGREGATE' AND subject_id", "entry_group WHERE id")) {
-      tx.update("DELETE FROM " + rows + " IN (SELECT k.value FROM {list})", (Object) Tx.longs(ids));
+      tx.update("DELETE FROM " + rows + " {in}", (Object) Tx.longs(ids));
     }
     // Without its counter, a day's totals file is never rebuilt from what is left of that day.
     for (String day : days) {

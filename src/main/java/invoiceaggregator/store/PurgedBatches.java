@@ -11,7 +11,6 @@ public final class PurgedBatches {
   private static final int STEP = 100;
   private static final String RUNS =
       "SELECT 1 FROM entry_run r WHERE r.id >= (g.id << 32) AND r.id < ((g.id + 1) << 32)";
-  private static final String IN_LIST = "g.id IN (SELECT k.value FROM {list})";
 
   // || '' keeps the planner on the index by id, which needs no sorting.
   private static final String FINISHED = "g.stage || '' IN ('READ', 'REJECTED')";
@@ -20,7 +19,7 @@ public final class PurgedBatches {
   private static final String FILES_DUE =
       "g.purged_at > 0 AND g.path IS NOT NULL AND "
           + FINISHED
-          + " AND NOT EXISTS (SELECT 1 FROM batch q WHERE q.stage = 'QUEUED' AND q.rereads = g.id)";
+          + " AND NOT EXISTS (SELECT 1 FROM batch q WHERE q.stage = 'QUEUED' AND q.rereads = g.id {each})";
 
   private final Tx tx;
 
@@ -47,20 +46,16 @@ public final class PurgedBatches {
     long[] ids = Tx.longs(batches);
     // A staging table's batch never ends.
     tx.update(
-        "UPDATE batch AS g SET purged_at = ? WHERE "
-            + IN_LIST
-            + " AND g.kind <> 'TABLE' AND NOT EXISTS ("
+        "UPDATE batch AS g SET purged_at = ? WHERE g.id {in} AND g.kind <> 'TABLE' AND NOT EXISTS ("
             + RUNS
             + " AND "
             + PurgedEntries.HAS_DETAILS
-            + ")",
+            + " {each})",
         tx.now(),
         ids);
     tx.update(
         "DELETE FROM event WHERE subject = 'BATCH' AND happened_at <= ? AND subject_id IN"
-            + " (SELECT g.id FROM batch g WHERE "
-            + IN_LIST
-            + " AND (g.purged_at > 0 OR g.kind = 'TABLE'))",
+            + " (SELECT g.id FROM batch g WHERE g.id {in} AND (g.purged_at > 0 OR g.kind = 'TABLE'))",
         settledBy,
         ids);
   }
@@ -70,17 +65,15 @@ public final class PurgedBatches {
     // The newest stays, or SQLite would give its id out again.
     Map<Long, String> deleted = new HashMap<>();
     tx.each(
-        "DELETE FROM batch AS g WHERE "
-            + IN_LIST
-            + " AND g.purged_at > 0 AND g.path IS NULL AND "
+        "DELETE FROM batch AS g WHERE g.id {in} AND g.purged_at > 0 AND g.path IS NULL AND "
             + FINISHED
             + " AND g.id < (SELECT max(id) FROM batch) AND NOT EXISTS ("
             + RUNS
-            + ") RETURNING id, token",
+            + " {each}) RETURNING id, token",
         row -> deleted.put(row.getLong(1), row.getString(2)),
         (Object) Tx.longs(batches));
     tx.update(
-        "DELETE FROM event WHERE subject = 'BATCH' AND subject_id IN (SELECT k.value FROM {list})",
+        "DELETE FROM event WHERE subject = 'BATCH' AND subject_id {in}",
         (Object) Tx.longs(deleted.keySet()));
     tx.requests().forget(deleted.values());
   }
@@ -96,7 +89,7 @@ public final class PurgedBatches {
   /** Locks those of the batches whose files may still go. */
   public List<Batch> lockFilesDue(List<Long> batches) {
     return tx.list(
-        Batches.SELECT + "WHERE " + IN_LIST + " AND " + FILES_DUE + " ORDER BY g.id {lock}",
+        Batches.SELECT + "WHERE g.id {in} AND " + FILES_DUE + " ORDER BY g.id {lock}",
         Batches::map,
         (Object) Tx.longs(batches));
   }

@@ -23,24 +23,23 @@ public final class PurgedEntries {
    */
   private static final String SETTLED =
       "r.standing <> 'OUTSTANDING' AND CASE WHEN r.state = 'counted'"
-          + " THEN EXISTS (SELECT 1 FROM entry_group a WHERE a.id = r.group_id"
-          + " AND a.completed_by IS NOT NULL AND a.completed_at <= ?)"
+          + " THEN (SELECT a.completed_at FROM entry_group a WHERE a.id = r.group_id) BETWEEN 1 AND ?"
           + " AND NOT EXISTS (SELECT 1 FROM delivery d WHERE d.id = r.group_id"
-          + " AND (d.state <> 'done' OR d.done_at > ?))"
+          + " AND (d.state <> 'done' OR d.done_at > ?) {each})"
           + " ELSE r.state IN ('duplicate', 'rejected', 'skipped')"
           + " AND coalesce((SELECT s.committed_at FROM slice s"
           + " WHERE s.first_entry_id BETWEEN ((r.id >> 32) << 32) AND r.id"
           + " ORDER BY s.first_entry_id DESC LIMIT 1), 0) <= ? END"
           + " AND NOT EXISTS (SELECT 1 FROM event e WHERE e.subject_id"
           + OF_RUN
-          + " AND e.subject = 'ENTRY' AND e.happened_at > ?)"
+          + " AND e.subject = 'ENTRY' AND e.happened_at > ? {each})"
           + " AND NOT EXISTS (SELECT 1 FROM entry_link l WHERE l.earlier_id"
           + OF_RUN
           + " AND (SELECT x.state FROM entry_run x WHERE x.id <= l.entry_id ORDER BY x.id DESC LIMIT 1)"
-          + " IN ('held', 'waiting'))";
+          + " IN ('held', 'waiting') {each})";
 
-  static final String HAS_DETAILS = "NOT EXISTS (SELECT 1 FROM purged_run p WHERE p.id = r.id)";
-  private static final String IN_LIST = " IN (SELECT k.value FROM {list})";
+  static final String HAS_DETAILS =
+      "NOT EXISTS (SELECT 1 FROM purged_run p WHERE p.id = r.id {each})";
 
   /** What goes. */
   public enum Depth {
@@ -118,39 +117,29 @@ public final class PurgedEntries {
     List<EntryRecord> firsts = tx.entries().lock(candidates);
     // A redelivery locks its aggregate too, so it comes wholly before or after.
     tx.numbers(
-        "SELECT g.id FROM entry_group g WHERE g.id" + IN_LIST + " ORDER BY g.id {lock}",
+        "SELECT g.id FROM entry_group g WHERE g.id {in} ORDER BY g.id {lock}",
         (Object) groupsOf(firsts));
     long[] runs =
         Tx.longs(
             tx.numbers(
-                "SELECT r.id FROM entry_run r WHERE r.id" + IN_LIST + " AND " + condition(depth),
+                "SELECT r.id FROM entry_run r WHERE r.id {in} AND " + condition(depth),
                 Tx.longs(candidates),
                 settledBy,
                 settledBy,
                 settledBy,
                 settledBy));
     List<EntryRecord> entries = new ArrayList<>();
-    tx.entries().each("WHERE r.id" + IN_LIST + " ORDER BY r.id", entries::add, (Object) runs);
+    tx.entries().each("WHERE r.id {in} ORDER BY r.id", entries::add, (Object) runs);
     long[] ids = entries.stream().mapToLong(entry -> entry.id).toArray();
     long[] groups = groupsOf(entries);
     int mark = depth == Depth.DETAILS ? 1 : 2;
-    tx.update(
-        "UPDATE entry_group SET purged = ? WHERE id" + IN_LIST + " AND purged < ?",
-        mark,
-        groups,
-        mark);
-    tx.update(
-        "DELETE FROM event WHERE subject_id" + IN_LIST + " AND subject = 'ENTRY'", (Object) ids);
-    tx.update(
-        "DELETE FROM event WHERE subject_id" + IN_LIST + " AND subject = 'AGGREGATE'",
-        (Object) groups);
+    tx.update("UPDATE entry_group SET purged = ? WHERE id {in} AND purged < ?", mark, groups, mark);
+    tx.update("DELETE FROM event WHERE subject_id {in} AND subject = 'ENTRY'", (Object) ids);
+    tx.update("DELETE FROM event WHERE subject_id {in} AND subject = 'AGGREGATE'", (Object) groups);
     if (depth == Depth.DETAILS) {
       tx.entries().update(entries.stream().map(EntryRecord::withoutDetails).toList());
       tx.update(
-          "INSERT INTO purged_run SELECT r.id FROM entry_run r WHERE r.id"
-              + IN_LIST
-              + " AND "
-              + HAS_DETAILS,
+          "INSERT INTO purged_run SELECT r.id FROM entry_run r WHERE r.id {in} AND " + HAS_DETAILS,
           (Object) ids);
     } else {
       forget(entries, ids, runs);
@@ -160,9 +149,9 @@ public final class PurgedEntries {
 
   private void forget(List<EntryRecord> entries, long[] ids, long[] runs) {
     new KeyIndex(tx).remove(entries);
-    tx.update("DELETE FROM entry_run WHERE id" + IN_LIST, (Object) runs);
-    tx.update("DELETE FROM purged_run WHERE id" + IN_LIST, (Object) ids);
-    tx.update("DELETE FROM entry_link WHERE earlier_id" + IN_LIST, (Object) ids);
+    tx.update("DELETE FROM entry_run WHERE id {in}", (Object) runs);
+    tx.update("DELETE FROM purged_run WHERE id {in}", (Object) ids);
+    tx.update("DELETE FROM entry_link WHERE earlier_id {in}", (Object) ids);
     tx.batch(
         "DELETE FROM entry_link WHERE earlier_id = ? AND entry_id = ?",
         entries.stream().filter(entry -> entry.relatedId != 0).toList(),
@@ -184,7 +173,7 @@ public final class PurgedEntries {
     tx.update(
         "DELETE FROM slice WHERE first_entry_id BETWEEN (SELECT max(s.first_entry_id) FROM slice s"
             + " WHERE s.first_entry_id BETWEEN ? AND ?) AND ? AND NOT EXISTS (SELECT 1 FROM entry_run r"
-            + " WHERE r.id >= slice.first_entry_id AND r.id < slice.first_entry_id + slice.entry_count)",
+            + " WHERE r.id >= slice.first_entry_id AND r.id < slice.first_entry_id + slice.entry_count {each})",
         Ids.firstOf(batch),
         entries.get(0).id,
         entries.get(entries.size() - 1).id);

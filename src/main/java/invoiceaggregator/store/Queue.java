@@ -67,9 +67,7 @@ public final class Queue {
             limit);
     if (!claims.isEmpty()) {
       tx.update(
-          "UPDATE "
-              + table
-              + " SET state = 'running', owner = ? WHERE id IN (SELECT k.value FROM {list}) AND lane = ?",
+          "UPDATE " + table + " SET state = 'running', owner = ? WHERE id {in} AND lane || '' = ?",
           owner,
           claims.stream().mapToLong(Claim::id).toArray(),
           lane);

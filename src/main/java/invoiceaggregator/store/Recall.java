@@ -133,8 +133,7 @@ public final class Recall {
     }
     return new HashSet<>(
         tx.numbers(
-            "SELECT l.earlier_id FROM {list} CROSS JOIN entry_link l"
-                + " WHERE l.earlier_id = k.value AND l.entry_id BETWEEN ? AND ? AND l.answered = 1",
+            "SELECT earlier_id FROM entry_link WHERE earlier_id {in} AND entry_id BETWEEN ? AND ? AND answered = 1",
             Tx.longs(ids),
             Ids.firstOf(batch.id()),
             Ids.lastOf(batch.id())));

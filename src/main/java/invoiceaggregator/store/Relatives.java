@@ -29,7 +29,7 @@ public final class Relatives {
    */
   public List<Long> later(Collection<Long> ids, int limit) {
     return tx.numbers(
-        "SELECT l.entry_id FROM {list} CROSS JOIN entry_link l WHERE l.earlier_id = k.value ORDER BY l.entry_id DESC LIMIT ?",
+        "SELECT entry_id FROM entry_link WHERE earlier_id {in} ORDER BY entry_id DESC LIMIT ?",
         Tx.longs(ids),
         limit);
   }
@@ -93,8 +93,8 @@ public final class Relatives {
   private Set<Long> answered(long[] ids, long originId) {
     return new HashSet<>(
         tx.numbers(
-            "SELECT k.value FROM {list} WHERE EXISTS (SELECT 1 FROM entry_link l WHERE l.earlier_id = k.value AND l.answered = 1"
-                + " AND (SELECT b.origin_id FROM batch b WHERE b.id = (l.entry_id >> 32)) = ?)",
+            "SELECT DISTINCT l.earlier_id FROM entry_link l WHERE l.earlier_id {in} AND l.answered = 1"
+                + " AND (SELECT b.origin_id FROM batch b WHERE b.id = (l.entry_id >> 32)) = ?",
             ids,
             originId));
   }

@@ -63,7 +63,7 @@ public final class Sealing {
             + " AND (g.last_entry_at <= ? OR NOT EXISTS (SELECT 1 FROM service_call c WHERE c.company = g.company"
             + " AND c.state IN ('pending', 'running', 'blocked', 'ready')"
             // One entry that fails for ever must not delay each of its company's later groups.
-            + " AND (c.attempts = 0 OR c.state = 'ready' OR c.created_at > ?)))"
+            + " AND (c.attempts = 0 OR c.state = 'ready' OR c.created_at > ?) {each}))"
             + " ORDER BY g.last_entry_at LIMIT ? "
             + lock,
         Groups::map,
@@ -163,7 +163,7 @@ public final class Sealing {
     int rows =
         tx.update(
             "UPDATE entry_group SET completed_at = ?, completed_by = ?"
-                + " WHERE id IN (SELECT k.value FROM {list}) AND completed_at = 0",
+                + " WHERE id {in} AND completed_at = 0",
             tx.now(),
             completedBy,
             ids);

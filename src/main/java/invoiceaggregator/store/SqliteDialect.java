@@ -13,9 +13,16 @@ import org.jspecify.annotations.Nullable;
 record SqliteDialect(Path file) implements Dialect {
   private static final Map<String, String> MACROS =
       Map.of(
-          "{list}", "json_each(?) k",
-          "{lock}", "",
-          "{skip}", "");
+          "{list}",
+          "json_each(?) k",
+          "{in}",
+          "IN (SELECT value FROM json_each(?))",
+          "{each}",
+          "",
+          "{lock}",
+          "",
+          "{skip}",
+          "");
 
   @Override
   public void configure(HikariConfig pool, boolean forWriting, @Nullable String nodeId) {

@@ -15,6 +15,7 @@ public final class Postgres implements AutoCloseable {
 
   private final Path folder = Programs.serverFolder("postgres");
   private final String data = folder.resolve("data").toString();
+  private final Path log = folder.resolve("log");
   private final AtomicInteger databases = new AtomicInteger();
   private final List<String> control;
   private final Cleanup cleanup;
@@ -72,16 +73,19 @@ public final class Postgres implements AutoCloseable {
 
   /** Starts on the same port with the same data. */
   public void startAgain() {
-    Path log = folder.resolve("log");
+
     // Pools of many tests and nodes share one server, hence the connections.
     String options =
         "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c max_connections=300";
     try {
       Programs.run(Programs.concat(control, "--log=" + log, "-o", options, "start"));
     } catch (IllegalStateException e) {
-      throw new IllegalStateException(
-          "PostgreSQL did not start:\n" + (Files.exists(log) ? Programs.read(log) : ""), e);
+      throw new IllegalStateException("PostgreSQL did not start:\n" + log(), e);
     }
+  }
+
+  public String log() {
+    return Files.exists(log) ? Programs.read(log) : "";
   }
 
   /** Stops the server and deletes its data. */
