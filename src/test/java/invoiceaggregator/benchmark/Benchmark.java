@@ -35,7 +35,7 @@ public final class Benchmark implements Callable<Integer> {
       paramLabel = "NAME",
       description =
           "Sections: headline, limits, formats, small-files, shapes, delivery, calls, latency,"
-              + " huge, growth, searches.")
+              + " repairs, huge, growth, searches.")
   List<String> only;
 
   @Option(names = "--seed", description = "Decides the generated entries.")
@@ -98,6 +98,7 @@ public final class Benchmark implements Callable<Integer> {
     sections.put("delivery", new WebServices(bench)::delivery);
     sections.put("calls", new WebServices(bench)::calls);
     sections.put("latency", new Latency(bench)::run);
+    sections.put("repairs", new Repairs(bench)::run);
     sections.put("huge", new HugeFile(bench)::run);
     sections.put("growth", growth::run);
     sections.put("searches", new Searches(bench, growth)::run);
