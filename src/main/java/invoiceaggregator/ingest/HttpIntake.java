@@ -93,7 +93,7 @@ public final class HttpIntake {
       }
       outage.failed(e);
       return later(
-          e instanceof StoreException
+          StoreException.isOutage(e)
               ? "The store is down"
               : "The entries could not be stored, for a reason that is in the service's log");
     }

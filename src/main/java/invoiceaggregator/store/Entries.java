@@ -132,10 +132,12 @@ public final class Entries {
    * order, and with an identity of the user's own those may be of any company.
    */
   private static List<EntryRecord> byCompany(List<EntryRecord> held) {
+    if (held.stream().anyMatch(record -> record.identity != null)) {
+      return held;
+    }
     Map<Long, List<EntryRecord>> companies = new LinkedHashMap<>();
     for (EntryRecord record : held) {
-      long company = record.identity == null ? Keys.company(record) : 0;
-      companies.computeIfAbsent(company, unused -> new ArrayList<>()).add(record);
+      companies.computeIfAbsent(Keys.company(record), unused -> new ArrayList<>()).add(record);
     }
     return companies.values().stream().flatMap(List::stream).toList();
   }

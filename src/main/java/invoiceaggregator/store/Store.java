@@ -140,9 +140,7 @@ public final class Store implements AutoCloseable {
           return transaction(writers, work);
         } catch (StoreException e) {
           if (!e.isCollision() || tries == TRIES_AFTER_COLLISIONS) {
-            if (StoreException.isOutage(e)) {
-              writeFailedAt = System.nanoTime();
-            }
+            writeFailedAt = System.nanoTime();
             throw e;
           }
         }

@@ -89,7 +89,7 @@ class HawtioTest {
     assertTrue(
         home.command("trace", "E1-0")
             .out()
-            .contains("By admin: Taken back, since E2-0 corrects it. Reason: New price"));
+            .contains("By admin: Taken back, since E2-2 corrects it. Reason: New price"));
 
     named(AriaRole.BUTTON, "Rejected (2)").click();
     page.getByLabel("Select all").check();

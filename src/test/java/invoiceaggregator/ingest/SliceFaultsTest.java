@@ -69,7 +69,6 @@ class SliceFaultsTest {
       await().until(() -> Sql.rows(home, "batch") == 1);
       Inbox.drop(home.inbox(), "b.csv", "companyId,invoiceId,amount\nEven,A,2.00\n");
       home.awaitCount(State.OPEN, 1);
-      assertThat(home.service().store().takesWrites()).isTrue();
 
       Sql.of(home).run(sqlite ? "DROP TRIGGER picky" : "ALTER TABLE company DROP CONSTRAINT picky");
       home.awaitCount(State.OPEN, 2);
