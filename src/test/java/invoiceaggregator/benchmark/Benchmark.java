@@ -41,7 +41,9 @@ public final class Benchmark implements Callable<Integer> {
   @Option(names = "--seed", description = "Decides the generated entries.")
   long seed = 1;
 
-  @Option(names = "--runs", description = "The headline figures are medians of this many runs.")
+  @Option(
+      names = "--runs",
+      description = "The headline and growth figures are medians of this many runs.")
   int runs = 1;
 
   @Option(
@@ -88,7 +90,7 @@ public final class Benchmark implements Callable<Integer> {
 
   private Map<String, Section> sections(Bench bench, Path peersFolder) {
     Headline headline = new Headline(bench, runs, peersFolder);
-    Growth growth = new Growth(bench, headline);
+    Growth growth = new Growth(bench, headline, runs);
     Map<String, Section> sections = new LinkedHashMap<>();
     sections.put("headline", headline::run);
     sections.put("limits", new Limits(bench, headline)::run);

@@ -8,6 +8,8 @@ import invoiceaggregator.testing.Sum;
 import invoiceaggregator.testing.Workload;
 import invoiceaggregator.testing.Workload.Numbers;
 import java.math.BigDecimal;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import org.apache.commons.io.FileUtils;
@@ -21,11 +23,13 @@ final class Growth {
 
   private final Bench bench;
   private final Headline headline;
+  private final int runs;
   private Large sequential;
 
-  Growth(Bench bench, Headline headline) {
+  Growth(Bench bench, Headline headline, int runs) {
     this.bench = bench;
     this.headline = headline;
+    this.runs = runs;
   }
 
   void run() throws Exception {
@@ -94,22 +98,33 @@ final class Growth {
     assertThat(trial.home.outbox().size()).as("aggregate files").isEqualTo(lines.size());
   }
 
-  /** The headline's own files and command, in a fresh JVM as they were on the empty store. */
+  /**
+   * The headline's job, in a fresh JVM each time. The two stores take turns, since a shared
+   * machine's speed drifts; each turn has other invoices, which the large store keeps.
+   */
   private void remembering(Trial trial, Sum remembered, Numbers numbers, int leastPercent)
       throws Exception {
-    Timing empty = headline.once(numbers);
-    Input input = headline.input(numbers);
     // Only the intake is compared, so the older entries need not be written out.
-    assertThat(trial.home.command("pause", "--deliveries").status()).isZero();
-    long since = System.currentTimeMillis();
-    trial.drop(input).runOnce();
-    trial.assertCounted(remembered.plus(input.sum()));
+    trial.home.fine("pause", "--deliveries");
+    List<Double> empty = new ArrayList<>();
+    List<Double> large = new ArrayList<>();
+    Sum counted = remembered;
+    for (int run = 1; run <= runs; run++) {
+      try (Input input =
+          Input.of(bench, headline.workload(numbers).withSeed(bench.seed - 1 - run))) {
+        empty.add(Headline.timeOnce(new Trial(bench), input).intakeRate());
+        long since = System.currentTimeMillis();
+        counted = counted.plus(input.sum());
+        trial.drop(input).runOnce().assertCounted(counted);
+        large.add(input.sum().count() / trial.intakeSeconds(since));
+      }
+    }
     bench.table.share(
         text(
             "Intake with %,d entries remembered against none, %s",
             remembered.count(), Headline.name(numbers)),
-        empty.entries() / trial.intakeSeconds(since),
-        empty.intakeRate(),
+        Bench.median(large, rate -> rate),
+        Bench.median(empty, rate -> rate),
         leastPercent);
   }
 }
