@@ -73,7 +73,7 @@ record BatchLease(Batch batch, @Nullable String problem) {
       return null;
     }
     if (batch.withdrawnAt() != 0) {
-      return new BatchLease(batch, file.name() + " was withdrawn before it was read to its end");
+      return new BatchLease(batch, file.name() + " was withdrawn before it was read to its end.");
     }
     return new BatchLease(
         batch,

@@ -73,7 +73,6 @@ public final class Postgres implements AutoCloseable {
 
   /** Starts on the same port with the same data. */
   public void startAgain() {
-
     // Pools of many tests and nodes share one server, hence the connections.
     String options =
         "-h 127.0.0.1 -p " + port + " -c unix_socket_directories= -c max_connections=300";
