@@ -220,8 +220,9 @@ public final class Batches {
   public Tally tally(long id) {
     Tally tally = tx.ledger().tally(id);
     tx.each(
-        "SELECT r.totals FROM entry_run r WHERE r.id BETWEEN ? AND ?"
-            + " AND (SELECT g.completed_at FROM entry_group g WHERE g.id = r.group_id) > 0",
+        "SELECT r.totals FROM entry_run r WHERE r.id BETWEEN ? AND ? AND "
+            + Run.COMPLETED_AT
+            + " > 0",
         row -> tally.move(State.OPEN, State.AGGREGATED, Totals.decode(row.getString(1))),
         Ids.firstOf(id),
         Ids.lastOf(id));

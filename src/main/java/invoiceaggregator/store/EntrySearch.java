@@ -268,8 +268,7 @@ public final class EntrySearch {
       return "";
     }
     return state.isCounted()
-        ? " AND (SELECT g.completed_at FROM entry_group g WHERE g.id = r.group_id) "
-            + (state == State.OPEN ? "= 0" : "> 0")
+        ? " AND " + Run.COMPLETED_AT + (state == State.OPEN ? " = 0" : " > 0")
         : " AND r.state || '' = '" + state + "'";
   }
 

@@ -22,8 +22,9 @@ public final class PurgedEntries {
    * decided refers to it.
    */
   private static final String SETTLED =
-      "r.standing <> 'OUTSTANDING' AND CASE WHEN r.state = 'counted'"
-          + " THEN (SELECT a.completed_at FROM entry_group a WHERE a.id = r.group_id) BETWEEN 1 AND ?"
+      "r.standing <> 'OUTSTANDING' AND CASE WHEN r.state = 'counted' THEN "
+          + Run.COMPLETED_AT
+          + " BETWEEN 1 AND ?"
           + " AND NOT EXISTS (SELECT 1 FROM delivery d WHERE d.id = r.group_id"
           + " AND (d.state <> 'done' OR d.done_at > ?) {each})"
           + " ELSE r.state IN ('duplicate', 'rejected', 'skipped')"

@@ -32,6 +32,10 @@ final class Run {
           + " (SELECT b.origin_id FROM batch b WHERE b.id = (r.id >> 32)),"
           + " (SELECT g.completed_by FROM entry_group g WHERE g.id = r.group_id) FROM entry_run r ";
 
+  /** When the group of the run r was sealed: zero while it is open, NULL if there is none. */
+  static final String COMPLETED_AT =
+      "(SELECT g.completed_at FROM entry_group g WHERE g.id = r.group_id)";
+
   private Run() {}
 
   /** Loaded on first use, so that a command that reads no entry does not unpack its library. */
