@@ -22,16 +22,18 @@ class BackupTest {
     Workload workload = Workload.of(4000, 20).withFiles(1);
     Path copy = folder.resolve("restored/data/invoices.db");
     AtomicInteger slices = new AtomicInteger();
+    AtomicInteger backupStatus = new AtomicInteger(-1);
     try (Home live = new Home(folder.resolve("live"), Database.SQLITE)) {
       live.commits(
           commit -> {
             if (Home.isCommittingASlice() && slices.incrementAndGet() == 3) {
-              live.command("backup", copy.toString());
+              backupStatus.set(live.command("backup", copy.toString()).status());
             }
             commit.run();
           });
       workload.writeTo(live.inbox());
       live.set("intake.slice-size", 50).start().awaitCount(State.OPEN, 4000);
+      assertThat(backupStatus).hasValue(0);
     }
     assertThat(copy.getParent().toFile().list()).containsExactly("invoices.db");
     assertThat(PosixFilePermissions.toString(Files.getPosixFilePermissions(copy)))
