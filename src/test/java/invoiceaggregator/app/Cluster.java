@@ -54,7 +54,7 @@ final class Cluster implements AutoCloseable {
   }
 
   /** Starts all at once, on an empty store. */
-  void start() throws SQLException {
+  void start() {
     new UserDb(staging)
         .run(
             "CREATE TABLE invoice_in (id BIGSERIAL PRIMARY KEY, status TEXT DEFAULT 'NEW', invoice_id TEXT,"
@@ -127,7 +127,7 @@ final class Cluster implements AutoCloseable {
   }
 
   /** The first value of a query, or null. */
-  static String value(String url, String query) throws SQLException {
+  static String value(String url, String query) {
     List<String> rows = new UserDb(url).rows(query);
     return rows.isEmpty() ? null : rows.get(0);
   }

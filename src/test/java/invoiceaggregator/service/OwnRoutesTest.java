@@ -20,7 +20,6 @@ import invoiceaggregator.testing.Receiver.Answer;
 import invoiceaggregator.testing.Receiver.Request;
 import invoiceaggregator.testing.UserDb;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
@@ -38,7 +37,7 @@ class OwnRoutesTest {
 
   @ParameterizedTest
   @EnumSource
-  void severalCallsALookupAndAChoiceKeepToThemselves(Database database) throws SQLException {
+  void severalCallsALookupAndAChoiceKeepToThemselves(Database database) {
     String suppliers =
         database == Database.SQLITE
             ? "jdbc:sqlite:" + folder.resolve("erp.db")

@@ -7,7 +7,6 @@ import invoiceaggregator.testing.UserDb;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.SQLException;
 import java.time.Clock;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.commons.io.FileUtils;
@@ -34,7 +33,7 @@ final class Site implements AutoCloseable {
     migrate("jdbc:sqlite:" + emptyStore);
   }
 
-  Plot open(boolean cluster) throws IOException, SQLException {
+  Plot open(boolean cluster) throws IOException {
     String name = "schedule" + plots.incrementAndGet();
     Path home = Files.createDirectory(folder.resolve(name));
     if (cluster) {
@@ -46,18 +45,18 @@ final class Site implements AutoCloseable {
     return new Plot(home, prefix + "/store.db", prefix + "/staging.db", prefix + "/totals.db");
   }
 
-  void remove(Plot plot) throws IOException, SQLException {
+  void remove(Plot plot) throws IOException {
     FileUtils.deleteDirectory(plot.home.toFile());
     if (plot.store.startsWith("jdbc:postgresql:")) {
       administer("DROP DATABASE " + plot.home.getFileName() + " WITH (FORCE)");
     }
   }
 
-  private void administer(String sql) throws SQLException {
+  private void administer(String sql) {
     new UserDb(urlOf("postgres")).run(sql);
   }
 
-  private synchronized String urlOf(String database) throws SQLException {
+  private synchronized String urlOf(String database) {
     if (postgres == null) {
       postgres = Postgres.start();
       templateUrl = postgres.newDatabase();
